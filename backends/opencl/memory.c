@@ -51,8 +51,8 @@ static bool takes_format(const pxg_cl_device *device, cl_mem_flags access, cl_im
 }
 
 static pxg_status create_image(pxg_cl_memory *memory, bool is_output, pxg_error *error) {
-    static const cl_channel_type types[PXG_TYPE_COUNT] = {CL_UNSIGNED_INT8, CL_UNSIGNED_INT16,
-                                                          CL_FLOAT};
+    static const cl_channel_type types[PXG_TYPE_COUNT] = {
+        CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_FLOAT, CL_SIGNED_INT16, CL_UNSIGNED_INT32};
     const pxg_cl_device *device = memory->device;
     pxg_shape shape = memory->frame->shape;
     cl_mem_flags access = is_output ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY;

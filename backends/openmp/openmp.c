@@ -59,7 +59,7 @@ static int choose_threads(const pxg_task *task, const pxg_cpu_code *code) {
     if (task->options.threads > 0) {
         return task->options.threads;
     }
-    int32_t height = task->frames[task->frame_count - 1].shape.height;
+    int32_t height = pxg_rows_count(code, task);
     int repaid = height / (code->rows_per_thread > 0 ? code->rows_per_thread : 1);
     int allowed = omp_get_max_threads();
     if (repaid < 1) {
@@ -85,8 +85,8 @@ static pxg_status prepare(void *device, pxg_task *task, void **instance, pxg_err
     return pxg_rows_bind(&self->rows, task, (size_t)self->threads, error);
 }
 
-static void run_share(const team *self, double share) {
-    int64_t height = self->rows.call.output.shape.height;
+static void run_ranges(const team *self, double share) {
+    int64_t height = self->rows.count;
     if (self->threads == 1) {
         pxg_rows_run(&self->rows, 0, 0, (int32_t)height, share);
         return;
@@ -102,6 +102,11 @@ static void run_share(const team *self, double share) {
             self->task->threads = size;
         }
     }
+}
+
+static void run_share(const team *self, double share) {
+    run_ranges(self, share);
+    pxg_rows_finish(&self->rows);
 }
 
 static pxg_status run(void *instance, double calls, int64_t *event_ns, pxg_error *error) {

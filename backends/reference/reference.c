@@ -19,10 +19,10 @@ static pxg_status prepare(void *device, pxg_task *task, void **instance, pxg_err
 static pxg_status run(void *instance, double calls, int64_t *event_ns, pxg_error *error) {
     (void)error;
     const pxg_rows *rows = instance;
-    int32_t height = rows->call.output.shape.height;
-    pxg_rows_run(rows, 0, 0, height, calls - floor(calls));
+    pxg_rows_run(rows, 0, 0, rows->count, calls - floor(calls));
     for (int64_t call = 0; call < (int64_t)calls; call++) {
-        pxg_rows_run(rows, 0, 0, height, 1);
+        pxg_rows_run(rows, 0, 0, rows->count, 1);
+        pxg_rows_finish(rows);
     }
     *event_ns = PXG_NO_EVENT_TIME;
     return PXG_OK;

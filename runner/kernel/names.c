@@ -50,6 +50,8 @@ static void name_param(pxg_scope *scope, const pxg_param *param, pxg_value value
         add_whole(scope, param->name, "", value.choice);
         break;
     case PXG_PARAM_SIZE:
+    case PXG_PARAM_LIST:
+    case PXG_PARAM_MATRIX:
         add_whole(scope, param->name, "_width", value.width);
         add_whole(scope, param->name, "_height", value.height);
         break;

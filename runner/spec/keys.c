@@ -17,7 +17,7 @@ enum {
 };
 
 const char *const pxg_phase_names[] = {"kernel", "upload", "download", "build", NULL};
-const char *const pxg_type_names[] = {"u8", "u16", "f32", NULL};
+const char *const pxg_type_names[] = {"u8", "u16", "f32", "s16", "u32", NULL};
 const char *const pxg_isa_names[] = {"baseline", "avx2", "avx512", "neon", NULL};
 static_assert(PXG_COUNT(pxg_phase_names) == PXG_PHASE_COUNT + 1, "a name for each phase");
 static_assert(PXG_COUNT(pxg_type_names) == PXG_TYPE_COUNT + 1, "a name for each type");

@@ -133,7 +133,7 @@ static pxg_status read_param(const pxg_param *param, json_t *stated, pxg_shape i
     case PXG_PARAM_CHOICE:
         value->choice = field.count;
         break;
-    case PXG_PARAM_SIZE:
+    default:
         value->width = field.extent.size[0];
         value->height = field.extent.size[1];
         break;

@@ -113,8 +113,8 @@ static pxg_status compute_reference(const pxg_stage *stage, pxg_error *error) {
     if (status == PXG_OK) {
         /* What a faulty reference leaves unwritten must not be the last workload's right answer. */
         pxg_frame_poison(expected, 0);
-        pxg_parallel_rows(expected->shape.height, stage->bytes * COST_OVER_A_COPY, reference_part,
-                          &rows);
+        pxg_parallel_rows(rows.count, stage->bytes * COST_OVER_A_COPY, reference_part, &rows);
+        pxg_rows_finish(&rows);
     }
     pxg_rows_clear(&rows);
     return status;

@@ -36,10 +36,11 @@ PXG_PRINTF(2) static inline void pxg_error_set(pxg_error *error, const char *for
 #define pxg_fail(error, ...) (pxg_error_set(error, __VA_ARGS__), (pxg_status)PXG_FAILED)
 #define pxg_unsupported(error, ...) (pxg_error_set(error, __VA_ARGS__), (pxg_status)PXG_UNSUPPORTED)
 
-typedef enum { PXG_U8, PXG_U16, PXG_F32, PXG_TYPE_COUNT } pxg_type;
+/* Specs and files give inputs of the first three. The others are for outputs. */
+typedef enum { PXG_U8, PXG_U16, PXG_F32, PXG_S16, PXG_U32, PXG_TYPE_COUNT } pxg_type;
 
 static inline size_t pxg_type_bytes(pxg_type type) {
-    static const size_t bytes[PXG_TYPE_COUNT] = {1, 2, 4};
+    static const size_t bytes[PXG_TYPE_COUNT] = {1, 2, 4, 2, 4};
     return bytes[type];
 }
 
@@ -83,6 +84,10 @@ static inline double pxg_element_get(const void *row, pxg_type type, size_t inde
         return ((const uint8_t *)row)[index];
     case PXG_U16:
         return ((const uint16_t *)row)[index];
+    case PXG_S16:
+        return ((const int16_t *)row)[index];
+    case PXG_U32:
+        return ((const uint32_t *)row)[index];
     default:
         return ((const float *)row)[index];
     }
@@ -96,6 +101,12 @@ static inline void pxg_element_set(void *row, pxg_type type, size_t index, doubl
         break;
     case PXG_U16:
         ((uint16_t *)row)[index] = (uint16_t)value;
+        break;
+    case PXG_S16:
+        ((int16_t *)row)[index] = (int16_t)value;
+        break;
+    case PXG_U32:
+        ((uint32_t *)row)[index] = (uint32_t)value;
         break;
     default:
         ((float *)row)[index] = (float)value;

@@ -9,13 +9,16 @@
 /* Rises with any change to the layout or meaning of what this header declares. */
 enum { PXG_PACK_VERSION = 1 };
 
-enum { PXG_MAX_PARAMS = 8 };
+enum { PXG_MAX_PARAMS = 8, PXG_MAX_NUMBERS = 1024 };
 
 typedef enum {
     PXG_PARAM_INTEGER, /* `number`, whole, from `minimum` to `maximum` */
     PXG_PARAM_REAL,    /* `number`, from `minimum` to `maximum` */
     PXG_PARAM_CHOICE,  /* `choice`, an index into `choices` */
     PXG_PARAM_SIZE,    /* `width` and `height`; a spec gives WxH, or a percentage of the input */
+    /* `width` numbers from `minimum` to `maximum`, at pxg_param_numbers. A spec gives [1, 2, 3]. */
+    PXG_PARAM_LIST,
+    PXG_PARAM_MATRIX, /* the same in `height` rows: [[1, 2], [3, 4]] */
 } pxg_param_kind;
 
 /* Drives parsing, defaults and help, so an operation sees only values that are in range. */
@@ -34,12 +37,19 @@ typedef struct {
     int32_t choice;
     int32_t width;
     int32_t height;
+    int32_t first_number; /* where a list or a matrix starts in the problem's `numbers` */
 } pxg_value;
 
 typedef struct {
     pxg_shape input;                  /* of every input */
     pxg_value params[PXG_MAX_PARAMS]; /* in the order of the operation's `params` */
+    double numbers[PXG_MAX_NUMBERS];
 } pxg_problem;
+
+/* The numbers of a list, or of a matrix row by row. */
+static inline const double *pxg_param_numbers(const pxg_problem *problem, size_t param) {
+    return problem->numbers + problem->params[param].first_number;
+}
 
 /* How far an element may lie from the reference. It passes if any bound holds; zeros mean exact. */
 typedef struct {
@@ -53,6 +63,7 @@ typedef struct {
 typedef struct {
     pxg_shape output;
     pxg_bound bound;
+    double flops; /* of one call, where arithmetic is the point: reports then give GFLOP/s */
 } pxg_description;
 
 typedef struct {
@@ -67,9 +78,15 @@ typedef struct {
  * and the result must not depend on how the rows were split. */
 typedef void pxg_rows_function(const pxg_call *call, int32_t first, int32_t end);
 
+/* Adds what one range left in `call->scratch` to the output, or with `first` writes it there. */
+typedef void pxg_gather_function(const pxg_call *call, bool first);
+
 /* Arrives zeroed. */
 typedef struct {
     pxg_rows_function *rows;
+    /* Optional, and makes this a reduction: `rows` then gets ranges of the input's rows and leaves
+     * each one's result in its scratch, and `gather` is called for each range, one at a time. */
+    pxg_gather_function *gather;
     void *tables; /* NULL or one block from malloc or aligned_alloc, which the caller frees */
     size_t scratch_bytes;
     int32_t rows_per_thread; /* fewer rows than this do not repay waking another thread */

@@ -11,8 +11,8 @@ static const pxg_operation operation = {
                {"width", .kind = PXG_PARAM_INTEGER}},
     .input_count = 2,
 };
-static const pxg_problem problem = {{40, 30, 3, PXG_U16},
-                                    {{.number = 1.5}, {.width = 7, .height = 9}, {.number = 5}}};
+static const pxg_problem problem = {
+    {40, 30, 3, PXG_U16}, .params = {{.number = 1.5}, {.width = 7, .height = 9}, {.number = 5}}};
 
 static pxg_launch_request request = {.max_group_items = 1024,
                                      .max_group_size = {1024, 1024},

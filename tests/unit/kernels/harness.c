@@ -70,34 +70,51 @@ static bool is_poison(fenced memory) {
            memcmp(memory.start, memory.start + 1, memory.bytes - 1) == 0;
 }
 
+static pxg_image place_input(const pxg_image *input, arrangement layout, fenced *memory) {
+    pxg_image placed = place(input->shape, layout, memory);
+    for (int32_t y = 0; y < input->shape.height; y++) {
+        memcpy(pxg_image_row(&placed, y), pxg_image_row(input, y),
+               pxg_shape_row_bytes(input->shape));
+    }
+    ck_assert_int_eq(mprotect(memory->start, memory->bytes, PROT_READ), 0);
+    return placed;
+}
+
 static pxg_image execute(const pxg_cpu_code *code, const pxg_problem *problem, pxg_shape shape,
-                         const pxg_image *input, arrangement layout) {
-    fenced source;
+                         const pxg_image *inputs, size_t input_count, arrangement layout) {
+    fenced sources[PXG_MAX_INPUTS];
     fenced target;
     size_t scratch_bytes = round_up(code->scratch_bytes, SCRATCH_ALIGNMENT);
     fenced scratch = fenced_open(scratch_bytes + 1);
     pxg_call call = {
         .problem = problem,
-        .inputs = {place(input->shape, layout, &source)},
         .output = place(shape, layout, &target),
         .tables = code->tables,
         .scratch = scratch.start + scratch.bytes - scratch_bytes,
     };
-    for (int32_t y = 0; y < input->shape.height; y++) {
-        memcpy(pxg_image_row(&call.inputs[0], y), pxg_image_row(input, y),
-               pxg_shape_row_bytes(input->shape));
+    for (size_t i = 0; i < input_count; i++) {
+        call.inputs[i] = place_input(&inputs[i], layout, &sources[i]);
     }
-    ck_assert_int_eq(mprotect(source.start, source.bytes, PROT_READ), 0);
 
     pxg_image result = pxg_test_image(shape, NULL);
-    for (int32_t end = shape.height; end > 0; end -= layout.rows_per_range) {
+    int32_t rows = code->gather ? problem->input.height : shape.height;
+    for (int32_t end = rows; end > 0; end -= layout.rows_per_range) {
         int32_t first = end > layout.rows_per_range ? end - layout.rows_per_range : 0;
         memset(call.scratch, POISON, scratch_bytes);
         code->rows(&call, first, end);
-        take_rows(&call.output, first, end, &result);
+        if (code->gather) {
+            code->gather(&call, end == rows);
+        } else {
+            take_rows(&call.output, first, end, &result);
+        }
+    }
+    if (code->gather) {
+        take_rows(&call.output, 0, shape.height, &result);
     }
     ck_assert_msg(is_poison(target), "a byte outside the row range was written");
-    fenced_close(source);
+    for (size_t i = 0; i < input_count; i++) {
+        fenced_close(sources[i]);
+    }
     fenced_close(target);
     fenced_close(scratch);
     return result;
@@ -118,7 +135,8 @@ pxg_image pxg_test_reference(const pxg_operation *operation, pxg_problem problem
     pxg_cpu_code code = {0};
     pxg_error error;
     ck_assert_msg(operation->reference(&problem, &code, &error) == PXG_OK, "%s", error.message);
-    pxg_image result = execute(&code, &problem, shape, input, arrangements[2]);
+    pxg_image result =
+        execute(&code, &problem, shape, input, operation->input_count, arrangements[2]);
     free(code.tables);
     return result;
 }
@@ -130,9 +148,11 @@ pxg_image pxg_test_cpu(const pxg_operation *operation, pxg_problem problem, pxg_
     pxg_cpu_code code = {0};
     pxg_error error;
     ck_assert_msg(operation->cpu(&problem, isa, &code, &error) == PXG_OK, "%s", error.message);
-    pxg_image result = execute(&code, &problem, shape, input, arrangements[0]);
+    pxg_image result =
+        execute(&code, &problem, shape, input, operation->input_count, arrangements[0]);
     for (size_t i = 1; i < PXG_COUNT(arrangements); i++) {
-        pxg_image other = execute(&code, &problem, shape, input, arrangements[i]);
+        pxg_image other =
+            execute(&code, &problem, shape, input, operation->input_count, arrangements[i]);
         ck_assert_msg(memcmp(result.data, other.data, pxg_shape_bytes(shape)) == 0,
                       "%dx%dx%d type %d, isa %d: arrangement %zu changes the output", shape.width,
                       shape.height, shape.channels, shape.type, isa, i);

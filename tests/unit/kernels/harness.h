@@ -27,7 +27,8 @@ double pxg_test_at(const pxg_image *image, int32_t x, int32_t y, int32_t channel
 
 bool pxg_test_isa_available(pxg_isa isa);
 
-/* The output of a one-input operation. The shape of `input` replaces `problem.input`. */
+/* The output for `input`, an array of as many images as the operation takes. Their shape replaces
+ * `problem.input`. */
 pxg_image pxg_test_reference(const pxg_operation *operation, pxg_problem problem,
                              const pxg_image *input);
 pxg_image pxg_test_cpu(const pxg_operation *operation, pxg_problem problem, pxg_isa isa,
