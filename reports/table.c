@@ -11,10 +11,19 @@ enum {
     MOST_UNTIMED_ROWS = 30, /* of those that failed, and of those that did not */
 };
 
-typedef enum { KERNEL, TRANSFERS, UPLOAD, DOWNLOAD, THROUGHPUT, SPEEDUP, FIGURE_COUNT } figure;
+typedef enum {
+    KERNEL,
+    TRANSFERS,
+    UPLOAD,
+    DOWNLOAD,
+    THROUGHPUT,
+    ARITHMETIC,
+    SPEEDUP,
+    FIGURE_COUNT
+} figure;
 
-static const char *const figure_titles[] = {"kernel",   "transfer", "upload",
-                                            "download", "GB/s",     "vs ref"};
+static const char *const figure_titles[] = {"kernel", "transfer", "upload", "download",
+                                            "GB/s",   "GFLOP/s",  "vs ref"};
 static const char device_title[] = "device";
 static const char result_title[] = "result";
 static const char ellipsis[] = "..";
@@ -45,6 +54,8 @@ static pxg_phrase figure_of(const json_t *record, figure which) {
         return pxg_word_time(download_ns);
     case THROUGHPUT:
         return pxg_word_throughput(record);
+    case ARITHMETIC:
+        return pxg_word_arithmetic(record);
     default:
         return pxg_word_speedup(record);
     }

@@ -29,6 +29,7 @@ static void print_line(FILE *stream, const json_t *record) {
         }
     }
     print_part(stream, "  ", pxg_word_throughput(record).text, " GB/s");
+    print_part(stream, "  ", pxg_word_arithmetic(record).text, " GFLOP/s");
     print_part(stream, "  ", pxg_word_speedup(record).text, " vs reference");
     if (pxg_case_doubts_events(record)) {
         print_part(stream, "  events ", pxg_field_text(record, "events"), "");

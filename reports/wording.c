@@ -38,9 +38,17 @@ pxg_phrase pxg_word_time(double time_ns) {
     return three_digits(time_ns, units[unit]);
 }
 
-pxg_phrase pxg_word_throughput(const json_t *record) {
+static pxg_phrase per_kernel_ns(const json_t *record, const char *amount) {
     double kernel_ns = pxg_case_time_ns(record, "kernel");
-    return three_digits(kernel_ns > 0 ? pxg_field_number(record, "bytes") / kernel_ns : 0, "");
+    return three_digits(kernel_ns > 0 ? pxg_field_number(record, amount) / kernel_ns : 0, "");
+}
+
+pxg_phrase pxg_word_throughput(const json_t *record) {
+    return per_kernel_ns(record, "bytes");
+}
+
+pxg_phrase pxg_word_arithmetic(const json_t *record) {
+    return per_kernel_ns(record, "flops");
 }
 
 pxg_phrase pxg_word_speedup(const json_t *record) {

@@ -16,6 +16,7 @@ pxg_phrase pxg_word_time(double time_ns);
 
 /* The number of GB/s, without the unit. */
 pxg_phrase pxg_word_throughput(const json_t *record);
+pxg_phrase pxg_word_arithmetic(const json_t *record); /* in GFLOP/s */
 
 /* `14.2x` */
 pxg_phrase pxg_word_speedup(const json_t *record);

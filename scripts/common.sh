@@ -11,7 +11,7 @@ build_packages=(
 # shellcheck disable=SC2034 # for the scripts that build the tests
 test_packages=(
     check cmark-gfm dpkg-dev file git groff-base oclgrind
-    python3-jsonschema python3-junitparser python3-pytest python3-yaml
+    python3-jsonschema python3-junitparser python3-png python3-pytest python3-scipy python3-yaml
 )
 
 is_installed() {

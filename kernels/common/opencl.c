@@ -12,6 +12,11 @@ void pxg_opencl_begin(pxg_launch *launch, const pxg_launch_request *request, pxg
     pxg_launch_define(launch, "IMAGES", request->images);
 }
 
+void pxg_opencl_output_shape(pxg_launch *launch, pxg_shape output) {
+    pxg_launch_define(launch, "OUTPUT_TYPE", output.type);
+    pxg_launch_define(launch, "OUTPUT_CHANNELS", output.channels);
+}
+
 static void append_layout(pxg_launch *launch, const pxg_launch_request *request,
                           pxg_layout layout) {
     if (!request->images) {

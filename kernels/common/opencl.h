@@ -8,6 +8,9 @@
 void pxg_opencl_begin(pxg_launch *launch, const pxg_launch_request *request, pxg_shape shape,
                       const char *source);
 
+/* For an output whose type or channels are not the input's. */
+void pxg_opencl_output_shape(pxg_launch *launch, pxg_shape output);
+
 /* Appends the arguments behind a SOURCE(name) or TARGET(name) parameter. */
 void pxg_opencl_input(pxg_launch *launch, const pxg_launch_request *request, size_t index);
 void pxg_opencl_output(pxg_launch *launch, const pxg_launch_request *request);

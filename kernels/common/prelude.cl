@@ -1,12 +1,18 @@
-/* Comes first in every built-in program. TYPE (0 u8, 1 u16, 2 f32), CHANNELS and IMAGES are
- * defined by pxg_opencl_begin. */
-#if TYPE == 0
-typedef uchar element;
-#elif TYPE == 1
-typedef ushort element;
-#else
-typedef float element;
+/* Comes first in every built-in program. TYPE (a pxg_type), CHANNELS and IMAGES are defined by
+ * pxg_opencl_begin, and OUTPUT_TYPE and OUTPUT_CHANNELS by pxg_opencl_output_shape. */
+#ifndef OUTPUT_TYPE
+#define OUTPUT_TYPE TYPE
+#define OUTPUT_CHANNELS CHANNELS
 #endif
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+#define SCALAR_0 uchar
+#define SCALAR_1 ushort
+#define SCALAR_2 float
+#define SCALAR_3 short
+#define SCALAR_4 uint
+typedef JOIN(SCALAR_, TYPE) element;
+typedef JOIN(SCALAR_, OUTPUT_TYPE) output_element;
 #define IS_FLOAT (TYPE == 2)
 
 /* From one of `count` rows or columns, `distance` further or as far as the edge. Cannot overflow.
@@ -45,10 +51,18 @@ int group_items(void) {
 #if IS_FLOAT
 typedef float4 texel;
 #define read_texel read_imagef
-#define write_texel write_imagef
 #else
 typedef uint4 texel;
 #define read_texel read_imageui
+#endif
+#if OUTPUT_TYPE == 2
+typedef float4 output_texel;
+#define write_texel write_imagef
+#elif OUTPUT_TYPE == 3
+typedef int4 output_texel;
+#define write_texel write_imagei
+#else
+typedef uint4 output_texel;
 #define write_texel write_imageui
 #endif
 
@@ -64,12 +78,13 @@ element load_element(SOURCE(image), int x, int y, int channel) {
 #endif
 }
 
-void store_pixel(TARGET(image), int x, int y, const element *pixel) {
-#if CHANNELS == 4
-    write_texel(image, (int2)(x, y), (texel)(pixel[0], pixel[1], pixel[2], pixel[3]));
+void store_pixel(TARGET(image), int x, int y, const output_element *pixel) {
+#if OUTPUT_CHANNELS == 4
+    write_texel(image, (int2)(x, y), (output_texel)(pixel[0], pixel[1], pixel[2], pixel[3]));
 #else
-    for (int channel = 0; channel < CHANNELS; channel++) {
-        write_texel(image, (int2)(x * CHANNELS + channel, y), (texel)(pixel[channel]));
+    for (int channel = 0; channel < OUTPUT_CHANNELS; channel++) {
+        write_texel(image, (int2)(x * OUTPUT_CHANNELS + channel, y),
+                    (output_texel)(pixel[channel]));
     }
 #endif
 }
@@ -85,9 +100,9 @@ element load_element(SOURCE(image), int x, int y, int channel) {
     return ((__global const element *)ROW(image, y))[x * CHANNELS + channel];
 }
 
-void store_pixel(TARGET(image), int x, int y, const element *pixel) {
-    for (int channel = 0; channel < CHANNELS; channel++) {
-        ((__global element *)ROW(image, y))[x * CHANNELS + channel] = pixel[channel];
+void store_pixel(TARGET(image), int x, int y, const output_element *pixel) {
+    for (int channel = 0; channel < OUTPUT_CHANNELS; channel++) {
+        ((__global output_element *)ROW(image, y))[x * OUTPUT_CHANNELS + channel] = pixel[channel];
     }
 }
 #endif

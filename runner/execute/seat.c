@@ -56,6 +56,9 @@ bool pxg_visit_release(pxg_visit *visit, int side) {
     if (side == PXG_NEW_SIDE && threads > 0 && (earlier == 0 || threads < earlier)) {
         json_object_set(findings, "threads", json_object_get(reply, "threads"));
     }
+    if (side == PXG_NEW_SIDE && pxg_json_number(reply, "flops") > 0) {
+        json_object_set(findings, "flops", json_object_get(reply, "flops"));
+    }
     if (side == PXG_NEW_SIDE && isa < PXG_ISA_COUNT) {
         json_object_set_new(findings, "isa", json_string(pxg_isa_names[isa]));
     }

@@ -80,8 +80,12 @@ pxg_status pxg_image_load(const char *path, const pxg_image *image, pxg_error *e
     return read_file(&reader);
 }
 
+static bool fits_png(pxg_shape shape) {
+    return shape.type == PXG_U8 || shape.type == PXG_U16;
+}
+
 const char *pxg_image_extension(pxg_shape shape) {
-    return shape.type == PXG_F32 ? "pfm" : "png";
+    return fits_png(shape) ? "png" : "pfm";
 }
 
 pxg_status pxg_image_save(const char *path, const pxg_image *image, pxg_error *error) {
@@ -95,8 +99,7 @@ pxg_status pxg_image_save(const char *path, const pxg_image *image, pxg_error *e
     if (!file) {
         return pxg_fail(error, "cannot write %s: %s", path, strerror(errno));
     }
-    bool written =
-        image->shape.type == PXG_F32 ? pxg_pfm_write(file, image) : pxg_png_write(file, image);
+    bool written = fits_png(image->shape) ? pxg_png_write(file, image) : pxg_pfm_write(file, image);
     int reason = errno;
     if (fclose(file) == 0 && written) {
         return PXG_OK;

@@ -231,16 +231,16 @@ bool pxg_pfm_write(FILE *file, const pxg_image *image) {
     bool colour = shape.channels == 3;
     size_t planes = colour ? 1 : (size_t)shape.channels;
     size_t elements = pxg_shape_row_elements(shape);
-    float *line = malloc(pxg_shape_row_bytes(shape));
+    float *line = malloc(elements * sizeof *line);
     bool written =
         line && fprintf(file, "P%c\n%zu %d\n%s\n", colour ? 'F' : 'f', (size_t)shape.width * planes,
                         shape.height, BYTE_ORDER == LITTLE_ENDIAN ? "-1.0" : "1.0") > 0;
     for (int32_t y = shape.height - 1; written && y >= 0; y--) {
-        const float *row = pxg_image_row(image, y);
+        const void *row = pxg_image_row(image, y);
         float *next = line;
         for (size_t plane = 0; plane < planes; plane++) {
             for (size_t i = plane; i < elements; i += planes) {
-                *next++ = row[i];
+                *next++ = (float)pxg_element_get(row, shape.type, i);
             }
         }
         written = fwrite(line, sizeof *line, elements, file) == elements;

@@ -27,12 +27,16 @@ static pxg_frame read_frame(const json_t *object) {
                        .bytes = pxg_listing_size(object, "bytes")};
 }
 
+static const char *const types[PXG_TYPE_COUNT] = {
+    "CL_UNSIGNED_INT8", "CL_UNSIGNED_INT16", "CL_FLOAT", "CL_SIGNED_INT16", "CL_UNSIGNED_INT32"};
+
 static void print_variable(FILE *out, const named_frame *f) {
     pxg_shape shape = f->frame.shape;
     fprintf(out, "\nstatic frame %s = {\n", f->name);
     pxg_listing_line(out, ".name = \"%s\", .file = \"%s\",", f->name, f->file);
     pxg_listing_line(out, ".width = %d, .height = %d, .channels = %d, .element_bytes = %zu,",
                      shape.width, shape.height, shape.channels, pxg_type_bytes(shape.type));
+    pxg_listing_line(out, ".type = %s,", types[shape.type]);
     pxg_listing_line(out, ".start = %zu, .pitch = %zu, .bytes = %zu,",
                      pxg_frame_start_bytes(&f->frame), f->frame.layout.pitch_bytes, f->frame.bytes);
     fputs("};\n", out);
@@ -43,7 +47,6 @@ static size_t texels_in_row(pxg_shape shape) {
 }
 
 static void print_image_creation(FILE *out, const named_frame *f) {
-    static const char *const types[] = {"CL_UNSIGNED_INT8", "CL_UNSIGNED_INT16", "CL_FLOAT"};
     pxg_shape shape = f->frame.shape;
     pxg_listing_line(out, "cl_image_format %s_format = {%s, %s};", f->name,
                      shape.channels == 4 ? "CL_RGBA" : "CL_R", types[shape.type]);

@@ -22,9 +22,10 @@ typedef struct {
     const char *name;
     const char *file; /* the rows without padding: an input's, or the expected output's */
     size_t width, height, channels;
-    size_t element_bytes; /* 1 and 2 are unsigned integers, 4 is float */
-    size_t start, pitch;  /* in bytes: up to the first element, and from row to row */
-    size_t bytes;         /* of the whole frame */
+    size_t element_bytes;
+    cl_channel_type type;
+    size_t start, pitch; /* in bytes: up to the first element, and from row to row */
+    size_t bytes;        /* of the whole frame */
 
     unsigned char *content; /* of `file` */
     unsigned char *host;
@@ -221,31 +222,44 @@ static size_t row_bytes(const frame *image) {
     return image->width * image->channels * image->element_bytes;
 }
 
-static float value_at(const unsigned char *element, size_t bytes) {
-    cl_ushort integer = 0;
-    float real = 0;
-    if (bytes == 1) {
-        return *element;
+static double value_at(const unsigned char *element, const frame *image) {
+    union {
+        cl_uchar u8;
+        cl_ushort u16;
+        cl_short s16;
+        cl_uint u32;
+        cl_float f32;
+    } value = {0};
+    memcpy(&value, element, image->element_bytes);
+    switch (image->type) {
+    case CL_UNSIGNED_INT8:
+        return value.u8;
+    case CL_UNSIGNED_INT16:
+        return value.u16;
+    case CL_SIGNED_INT16:
+        return value.s16;
+    case CL_UNSIGNED_INT32:
+        return value.u32;
+    default:
+        return value.f32;
     }
-    memcpy(bytes == sizeof real ? (void *)&real : (void *)&integer, element, bytes);
-    return bytes == sizeof real ? real : (float)integer;
 }
 
 static float magnitude(float value) {
     return value < 0 ? -value : value;
 }
 
-static int is_tolerated(float expected, float actual) {
+static int is_tolerated(double expected, double actual) {
     union {
         float value;
         cl_uint bits;
-    } binade = {expected};
+    } binade = {(float)expected};
     binade.bits &= 0x7F800000U; /* the exponent alone */
-    float error = magnitude(actual - expected);
+    float error = magnitude((float)(actual - expected));
     if (!isfinite(error)) {
         return actual == expected || (isnan(actual) && isnan(expected));
     }
-    return error <= the_case.absolute || error <= the_case.relative * magnitude(expected) ||
+    return error <= the_case.absolute || error <= the_case.relative * magnitude((float)expected) ||
            error <= the_case.of_binade * binade.value ||
            (actual == 0 && binade.value == 0); /* a flushed denormal */
 }
@@ -281,9 +295,9 @@ static int rows_are_wrong(const frame *image, int exact) {
         if (memcmp(found, image->content + i * size, size) == 0) {
             continue;
         }
-        float expected = value_at(image->content + i * size, size);
-        float actual = value_at(found, size);
-        float error = magnitude(actual - expected);
+        double expected = value_at(image->content + i * size, image);
+        double actual = value_at(found, image);
+        float error = magnitude((float)(actual - expected));
         if (exact || !is_tolerated(expected, actual)) {
             if (count++ == 0) {
                 sprintf(first, "x=%zu y=%zu channel=%zu: expected %.9g, got %.9g",

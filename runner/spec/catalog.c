@@ -76,7 +76,7 @@ static pxg_status read_operation(const json_t *object, pxg_pool *pool, pxg_offer
     const json_t *params = json_object_get(object, "params");
     for (size_t i = 0; i < json_array_size(params) && i < PXG_MAX_PARAMS; i++) {
         operation->params[i] = read_param(json_array_get(params, i), pool);
-        sound = sound && operation->params[i].kind <= PXG_PARAM_SIZE;
+        sound = sound && operation->params[i].kind <= PXG_PARAM_MATRIX;
     }
     return sound ? PXG_OK
                  : pxg_fail(error,
@@ -207,7 +207,10 @@ static void print_param(const pxg_param *param, FILE *stream) {
     } else if (param->kind == PXG_PARAM_SIZE) {
         (void)fputs("WxH or N%", stream);
     } else {
-        (void)fprintf(stream, "%.10g to %.10g", param->minimum, param->maximum);
+        const char *many =
+            param->kind == PXG_PARAM_LIST ? "a list, each " : "rows of numbers, each ";
+        (void)fprintf(stream, "%s%.10g to %.10g", param->kind < PXG_PARAM_LIST ? "" : many,
+                      param->minimum, param->maximum);
     }
     (void)fprintf(stream, "; default: %s]\n", param->default_text ? param->default_text : "none");
 }

@@ -121,7 +121,9 @@ static bool read_param_defaults(expansion *at) {
         pxg_error error;
         at->keys[i] = pxg_param_key(&sweep->offer->operation.params[i]);
         if (!(stated & PXG_BIT(i)) &&
-            pxg_param_default(&at->keys[i], &at->defaults[i], &error) != PXG_OK) {
+            pxg_param_read(&at->keys[i],
+                           pxg_pool_json(at->loader->pool, pxg_key_default(&at->keys[i])),
+                           &at->defaults[i], &error) != PXG_OK) {
             pxg_problems_add(&at->loader->problems, sweep->place, "%s", error.message);
             sound = false;
         }

@@ -127,7 +127,7 @@ json_t *pxg_key_default(const pxg_key *key) {
     if (!key->default_text) {
         return NULL;
     }
-    return key->kind->is_list ? json_loads(key->default_text, 0, NULL)
+    return key->kind->is_list ? json_loads(key->default_text, JSON_DECODE_ANY, NULL)
                               : json_string(key->default_text);
 }
 

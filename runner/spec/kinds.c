@@ -176,8 +176,8 @@ static json_t *write_extent(const pxg_key *key, const pxg_field *field) {
                                      : write_size(key, field);
 }
 
-static bool tell(const pxg_listener *listener, const json_t *part, const pxg_key *key,
-                 const char *cause) {
+bool pxg_listener_tell(const pxg_listener *listener, const json_t *part, const pxg_key *key,
+                       const char *cause) {
     pxg_error error;
     pxg_error_set(&error, "%s %s", key->name, cause);
     listener->refuse(listener->context, part, error.message);
@@ -188,10 +188,10 @@ static bool read_text(const pxg_key *key, json_t *value, pxg_field *field,
                       const pxg_listener *listener) {
     field->text = json_string_value(value);
     if (!field->text) {
-        return tell(listener, value, key, "takes one text");
+        return pxg_listener_tell(listener, value, key, "takes one text");
     }
     return (double)strlen(field->text) >= key->minimum ||
-           tell(listener, value, key, "cannot be empty");
+           pxg_listener_tell(listener, value, key, "cannot be empty");
 }
 
 static json_t *write_text(const pxg_key *key, const pxg_field *field) {
@@ -201,14 +201,16 @@ static json_t *write_text(const pxg_key *key, const pxg_field *field) {
 
 static bool read_texts(const pxg_key *key, json_t *value, pxg_field *field,
                        const pxg_listener *listener) {
-    bool sound = json_array_size(value) > 0 || tell(listener, value, key, "cannot be empty");
+    bool sound =
+        json_array_size(value) > 0 || pxg_listener_tell(listener, value, key, "cannot be empty");
     size_t index = 0;
     json_t *item = NULL;
     json_array_foreach (value, index, item) {
         if (!json_is_string(item)) {
-            sound = tell(listener, item, key,
-                         json_is_array(item) ? "takes one list; to sweep it write {sweep: [...]}"
-                                             : "takes words, with no space after a colon in them");
+            sound = pxg_listener_tell(listener, item, key,
+                                      json_is_array(item)
+                                          ? "takes one list; to sweep it write {sweep: [...]}"
+                                          : "takes words, with no space after a colon in them");
         }
     }
     field->json = value;
@@ -223,7 +225,7 @@ static json_t *write_json(const pxg_key *key, const pxg_field *field) {
 static bool read_mapping(const pxg_key *key, json_t *value, pxg_field *field,
                          const pxg_listener *listener) {
     field->json = value;
-    return json_is_object(value) || tell(listener, value, key, "takes a mapping");
+    return json_is_object(value) || pxg_listener_tell(listener, value, key, "takes a mapping");
 }
 
 static bool read_kernel(const pxg_key *key, json_t *value, pxg_field *field,
@@ -233,8 +235,9 @@ static bool read_kernel(const pxg_key *key, json_t *value, pxg_field *field,
     }
     field->json = value;
     return json_is_object(value) ||
-           tell(listener, value, key,
-                "takes a mapping, such as {source: a.cl, entry: a, args: [input, output]}");
+           pxg_listener_tell(
+               listener, value, key,
+               "takes a mapping, such as {source: a.cl, entry: a, args: [input, output]}");
 }
 
 static json_t *write_kernel(const pxg_key *key, const pxg_field *field) {
@@ -285,7 +288,8 @@ static bool read_tolerance(const pxg_key *key, json_t *value, pxg_field *field,
     }
     field->tolerance.stated = true;
     bool sound = json_is_object(value) ||
-                 tell(listener, value, key, "takes a mapping of abs, rel, ulp and bias: {abs: 1}");
+                 pxg_listener_tell(listener, value, key,
+                                   "takes a mapping of abs, rel, ulp and bias: {abs: 1}");
     const char *name = NULL;
     json_t *item = NULL;
     json_object_foreach (value, name, item) {
@@ -351,13 +355,14 @@ bool pxg_field_read(const pxg_key *key, json_t *value, pxg_field *field,
                     const pxg_listener *listener) {
     memset(field, 0, sizeof *field);
     if (json_is_null(value)) {
-        return tell(listener, value, key, "has no value");
+        return pxg_listener_tell(listener, value, key, "has no value");
     }
     if (key->kind->read) {
         return key->kind->read(key, value, field, listener);
     }
     if (json_is_array(value) || json_is_object(value)) {
-        return tell(listener, value, key, "takes one value, or a list of values to sweep");
+        return pxg_listener_tell(listener, value, key,
+                                 "takes one value, or a list of values to sweep");
     }
     char literal[32] = "";
     const char *text = json_string_value(value);

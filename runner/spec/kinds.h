@@ -75,11 +75,21 @@ extern const pxg_kind pxg_kind_text;    /* `text` of at least `minimum` bytes */
 extern const pxg_kind pxg_kind_texts;   /* `json`: an array of at least one string */
 extern const pxg_kind pxg_kind_set;     /* `set`: PXG_BIT of each choice */
 extern const pxg_kind pxg_kind_mapping; /* `json`: any object */
+extern const pxg_kind pxg_kind_list;    /* `json`: numbers from minimum to maximum */
+extern const pxg_kind pxg_kind_matrix;  /* `json`: rows of those */
 extern const pxg_kind pxg_kind_tolerance;
 extern const pxg_kind pxg_kind_kernel; /* `json`: any object, or NULL for the word */
 
 /* Ends with NULL. */
 extern const char *const pxg_tolerance_names[];
+
+/* Refuses `part` with the key's name followed by `cause`. Returns false. */
+bool pxg_listener_tell(const pxg_listener *listener, const json_t *part, const pxg_key *key,
+                       const char *cause);
+
+/* Makes a list or a matrix the problem's parameter `param`, after those before it. */
+pxg_status pxg_numbers_store(const pxg_key *key, const pxg_field *field, pxg_problem *problem,
+                             size_t param, pxg_error *error);
 
 /* Reads `value` as the key's kind. Returns whether the listener heard nothing. */
 bool pxg_field_read(const pxg_key *key, json_t *value, pxg_field *field,

@@ -70,13 +70,13 @@ const char *pxg_label_name(pxg_pool *pool, const char *text) {
     return pxg_pool_text(pool, label);
 }
 
-/* Lists and mappings read as `kernel+upload` and `abs1+bias0.25`. */
+/* Lists and mappings read as `kernel+upload` and `abs1+bias0.25`, and rows as `1+2_3+4`. */
 static void spell(json_t *value, char **text) {
     size_t index = 0;
     const char *name = NULL;
     json_t *item = NULL;
     json_array_foreach (value, index, item) {
-        pxg_append(text, "%s", index > 0 ? "+" : "");
+        pxg_append(text, "%s", index == 0 ? "" : json_is_array(item) ? "_" : "+");
         spell(item, text);
     }
     json_object_foreach (value, name, item) {

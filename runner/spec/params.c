@@ -1,6 +1,7 @@
 #include "spec/params.h"
 
 #include "spec/catalog.h"
+#include "spec/keys.h"
 #include "spec/problems.h"
 #include "support/memory.h"
 
@@ -31,10 +32,9 @@ int32_t pxg_param_find(const pxg_operation *operation, const char *name, pxg_err
 
 pxg_key pxg_param_key(const pxg_param *param) {
     static const pxg_kind *const kinds[] = {
-        [PXG_PARAM_INTEGER] = &pxg_kind_integer,
-        [PXG_PARAM_REAL] = &pxg_kind_real,
-        [PXG_PARAM_CHOICE] = &pxg_kind_choice,
-        [PXG_PARAM_SIZE] = &pxg_kind_extent,
+        [PXG_PARAM_INTEGER] = &pxg_kind_integer, [PXG_PARAM_REAL] = &pxg_kind_real,
+        [PXG_PARAM_CHOICE] = &pxg_kind_choice,   [PXG_PARAM_SIZE] = &pxg_kind_extent,
+        [PXG_PARAM_LIST] = &pxg_kind_list,       [PXG_PARAM_MATRIX] = &pxg_kind_matrix,
     };
     return (pxg_key){.name = param->name,
                      .help = param->help,
@@ -47,11 +47,9 @@ pxg_key pxg_param_key(const pxg_param *param) {
                      .choices = param->choices};
 }
 
-pxg_status pxg_param_default(const pxg_key *key, pxg_field *field, pxg_error *error) {
-    memset(field, 0, sizeof *field);
-    return key->default_text
-               ? key->kind->scan(key, key->default_text, field, error)
-               : pxg_fail(error, "the parameter %s has no default; give it in params", key->name);
+pxg_status pxg_param_read(const pxg_key *key, json_t *value, pxg_field *field, pxg_error *error) {
+    return value ? pxg_field_parse(key, value, field, error)
+                 : pxg_fail(error, "the parameter %s has no default; give it in params", key->name);
 }
 
 pxg_status pxg_param_resolve(const pxg_key *key, pxg_shape input, pxg_field *field,
@@ -114,13 +112,14 @@ pxg_status pxg_operation_check_channels(const pxg_operation *operation, int32_t 
     return PXG_FAILED;
 }
 
-static pxg_status read_param(const pxg_param *param, json_t *stated, pxg_shape input,
-                             pxg_value *value, pxg_error *error) {
+static pxg_status read_param(const pxg_operation *operation, size_t index, json_t *given,
+                             pxg_problem *problem, pxg_error *error) {
+    const pxg_param *param = &operation->params[index];
+    pxg_value *value = &problem->params[index];
     pxg_key key = pxg_param_key(param);
     pxg_field field;
-    pxg_status status = stated ? pxg_field_parse(&key, stated, &field, error)
-                               : pxg_param_default(&key, &field, error);
-    if (status != PXG_OK || pxg_param_resolve(&key, input, &field, error) != PXG_OK) {
+    if (pxg_param_read(&key, given, &field, error) != PXG_OK ||
+        pxg_param_resolve(&key, problem->input, &field, error) != PXG_OK) {
         return PXG_FAILED;
     }
     switch (param->kind) {
@@ -133,7 +132,10 @@ static pxg_status read_param(const pxg_param *param, json_t *stated, pxg_shape i
     case PXG_PARAM_CHOICE:
         value->choice = field.count;
         break;
-    default:
+    case PXG_PARAM_LIST:
+    case PXG_PARAM_MATRIX:
+        return pxg_numbers_store(&key, &field, problem, index, error);
+    case PXG_PARAM_SIZE:
         value->width = field.extent.size[0];
         value->height = field.extent.size[1];
         break;
@@ -155,8 +157,10 @@ static pxg_status read_params(const pxg_operation *operation, json_t *params, px
     }
     pxg_status status = PXG_OK;
     for (size_t i = 0; status == PXG_OK && i < pxg_param_count(operation); i++) {
-        status = read_param(&operation->params[i], stated[i], problem->input, &problem->params[i],
-                            error);
+        pxg_key key = pxg_param_key(&operation->params[i]);
+        json_t *given = stated[i] ? json_incref(stated[i]) : pxg_key_default(&key);
+        status = read_param(operation, i, given, problem, error);
+        json_decref(given);
     }
     return status;
 }

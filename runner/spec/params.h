@@ -12,7 +12,8 @@ int32_t pxg_param_find(const pxg_operation *operation, const char *name, pxg_err
 
 pxg_key pxg_param_key(const pxg_param *param);
 
-pxg_status pxg_param_default(const pxg_key *key, pxg_field *field, pxg_error *error);
+/* `value` is the one stated or the default; NULL is refused as lacking both. */
+pxg_status pxg_param_read(const pxg_key *key, json_t *value, pxg_field *field, pxg_error *error);
 
 /* Turns a percentage into a size: the nearest, and at least 1x1. Leaves other values. */
 pxg_status pxg_param_resolve(const pxg_key *key, pxg_shape input, pxg_field *field,

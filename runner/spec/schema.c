@@ -75,6 +75,11 @@ static json_t *kind_schema(const pxg_key *key) {
     if (kind == &pxg_kind_group_size) {
         return either(number_in_range("integer", key), text_like(SIZE));
     }
+    if (kind == &pxg_kind_list || kind == &pxg_kind_matrix) {
+        json_t *row =
+            either(number_in_range("number", key), list_of(number_in_range("number", key)));
+        return kind == &pxg_kind_list ? row : either(row, list_of(json_incref(row)));
+    }
     if (kind == &pxg_kind_tolerance) {
         return tolerance_schema(key);
     }

@@ -75,21 +75,15 @@ static double peak_of_floats(const float *row, size_t count) {
 }
 
 static double peak_of_row(const void *row, pxg_type type, size_t count) {
-    if (type == PXG_U8) {
-        uint8_t peak = 0;
-        for (const uint8_t *element = row; count > 0; count--, element++) {
-            peak = MAX(peak, *element);
-        }
-        return peak;
+    if (type == PXG_F32) {
+        return peak_of_floats(row, count);
     }
-    if (type == PXG_U16) {
-        uint16_t peak = 0;
-        for (const uint16_t *element = row; count > 0; count--, element++) {
-            peak = MAX(peak, *element);
-        }
-        return peak;
+    double peak = 0;
+    for (size_t i = 0; i < count; i++) {
+        double magnitude = fabs(pxg_element_get(row, type, i));
+        peak = MAX(peak, magnitude);
     }
-    return peak_of_floats(row, count);
+    return peak;
 }
 
 static void search_rows(void *context, size_t part, int32_t first, int32_t end) {

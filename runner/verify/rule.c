@@ -9,6 +9,7 @@
 
 enum {
     EXPONENT_BITS = 0x7F800000,
+    SIGN_BIT_16 = 0x8000,
     BLOCK = 1 << 14, /* elements: so few that the sum of their 16-bit errors fits 32 bits */
 };
 
@@ -27,7 +28,7 @@ pxg_rule pxg_rule_of(const pxg_comparison *comparison) {
                       .of_binade = type == PXG_F32 ? (float)bound.ulps * FLT_EPSILON : 0};
 }
 
-/* Has no branches, so that loops over it vectorise. Floats hold 16-bit integers exactly. */
+/* Has no branches, so that loops over it vectorise. */
 static inline int is_near(const pxg_rule *rule, float expected, float actual) {
     uint32_t bits = 0;
     float binade = 0;
@@ -48,8 +49,11 @@ bool pxg_rule_admits(const pxg_rule *rule, const void *expected, size_t index, c
         return memcmp((const char *)expected + index * sizeof(float),
                       (const char *)actual + actual_index * sizeof(float), sizeof(float)) == 0;
     }
-    return is_near(rule, (float)pxg_element_get(expected, rule->type, index),
-                   (float)pxg_element_get(actual, rule->type, actual_index));
+    double wanted = pxg_element_get(expected, rule->type, index);
+    double found = pxg_element_get(actual, rule->type, actual_index);
+    return rule->type == PXG_F32 ? is_near(rule, (float)wanted, (float)found)
+                                 : fabs(found - wanted) <=
+                                       fmaxf(rule->absolute, rule->relative * (float)fabs(wanted));
 }
 
 static void add_drift(pxg_drift *total, pxg_drift more) {
@@ -90,26 +94,44 @@ static pxg_drift drift_of_u8(const uint8_t *expected, const uint8_t *actual, siz
     return (pxg_drift){sum, largest};
 }
 
-static pxg_drift drift_of_u16(const uint16_t *expected, const uint16_t *actual, size_t count) {
+/* `sign` is the sign bit of a signed type: flipped, it leaves differences as they are. */
+static pxg_drift drift_of_16(const uint16_t *expected, const uint16_t *actual, size_t count,
+                             uint16_t sign) {
     int32_t sum = 0;
     int32_t largest = 0;
     for (size_t i = 0; i < count; i++) {
-        int32_t error = actual[i] - expected[i];
+        int32_t error = (actual[i] ^ sign) - (expected[i] ^ sign);
         largest = MAX(largest, MAX(error, -error));
         sum += error;
     }
     return (pxg_drift){sum, largest};
 }
 
+static pxg_drift drift_of_u32(const uint32_t *expected, const uint32_t *actual, size_t count) {
+    pxg_drift drift = {0};
+    for (size_t i = 0; i < count; i++) {
+        double error = (double)actual[i] - expected[i];
+        add_drift(&drift, (pxg_drift){error, fabs(error)});
+    }
+    return drift;
+}
+
+static pxg_drift drift_of(pxg_type type, const void *expected, const void *actual, size_t count) {
+    if (type == PXG_U8) {
+        return drift_of_u8(expected, actual, count);
+    }
+    return type == PXG_U32
+               ? drift_of_u32(expected, actual, count)
+               : drift_of_16(expected, actual, count, type == PXG_S16 ? SIGN_BIT_16 : 0);
+}
+
 static bool integers_pass(const pxg_rule *rule, const void *expected, const void *actual,
                           size_t count, pxg_drift *drift) {
     for (size_t start = 0; start < count; start += BLOCK) {
         size_t length = MIN(count - start, BLOCK);
-        pxg_drift block = rule->type == PXG_U8
-                              ? drift_of_u8((const uint8_t *)expected + start,
-                                            (const uint8_t *)actual + start, length)
-                              : drift_of_u16((const uint16_t *)expected + start,
-                                             (const uint16_t *)actual + start, length);
+        size_t offset = start * pxg_type_bytes(rule->type);
+        pxg_drift block = drift_of(rule->type, (const char *)expected + offset,
+                                   (const char *)actual + offset, length);
         for (size_t i = start; block.largest > rule->absolute && i < start + length; i++) {
             if (!pxg_rule_admits(rule, expected, i, actual, i)) {
                 return false;

@@ -2,6 +2,7 @@
 
 #include "support/memory.h"
 
+#include <float.h>
 #include <math.h>
 #include <sys/param.h>
 
@@ -122,10 +123,12 @@ typedef struct {
     char text[32];
 } digits;
 
-/* Nine digits tell any two floats apart. */
-static digits digits_of(double value) {
+/* Nine digits tell any two floats apart, and ten any two integers. */
+static digits digits_of(double value, pxg_type type) {
     digits result;
-    (void)snprintf(result.text, sizeof result.text, "%.9g", isnan(value) ? NAN : value);
+    (void)snprintf(result.text, sizeof result.text, "%.*g",
+                   type == PXG_F32 ? FLT_DECIMAL_DIG : FLT_DECIMAL_DIG + 1,
+                   isnan(value) ? NAN : value);
     return result;
 }
 
@@ -133,7 +136,7 @@ static json_t *value_json(double value, pxg_type type) {
     if (type != PXG_F32) {
         return json_integer((json_int_t)value);
     }
-    digits shown = digits_of(value);
+    digits shown = digits_of(value, type);
     return isfinite(value) ? json_real(strtod(shown.text, NULL)) : json_string(shown.text);
 }
 
@@ -151,8 +154,8 @@ json_t *pxg_survey_failure(const pxg_survey *survey, const char *pattern, const 
     if (shape.channels > 1) {
         pxg_append(&message, " channel %d", first.channel);
     }
-    pxg_append(&message, ", expected %s, got %s", digits_of(first.expected).text,
-               digits_of(first.actual).text);
+    pxg_append(&message, ", expected %s, got %s", digits_of(first.expected, shape.type).text,
+               digits_of(first.actual, shape.type).text);
     json_t *failure =
         json_pack("{ss ss sI sI so so}", "pattern", pattern, "message", message, "count",
                   (json_int_t)survey->count, "elements", (json_int_t)survey->elements, "first",

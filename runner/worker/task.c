@@ -137,6 +137,7 @@ pxg_status pxg_serve_release(pxg_server *server, json_t *request, json_t *reply,
     pxg_job *job = &server->job;
     json_object_set_new(reply, "threads", json_integer(job->task.threads));
     json_object_set_new(reply, "isa", json_integer(job->task.isa));
+    json_object_set_new(reply, "flops", json_real(job->stage.description.flops));
     pxg_threads_unpin();
     server->backend->release(job->instance);
     for (size_t i = 0; i < job->task.frame_count; i++) {

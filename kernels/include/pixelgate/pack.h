@@ -38,6 +38,7 @@ typedef struct {
     int32_t width;
     int32_t height;
     int32_t first_number; /* where a list or a matrix starts in the problem's `numbers` */
+    int32_t number_count;
 } pxg_value;
 
 typedef struct {

@@ -1,0 +1,94 @@
+"""Each operation's reference against NumPy and SciPy. An image is an array of doubles, indexed by
+row, column and channel."""
+
+import dataclasses
+import json
+import re
+
+import numpy as np
+import png
+import pytest
+from scipy import ndimage
+
+SEED = 7
+
+
+@dataclasses.dataclass
+class Model:
+    function: object
+    workload: dict
+    inputs: int
+    levels: float  # allowed in an integer output, from the real-number definition
+    share: float  # allowed in a float output, of its largest magnitude
+
+
+MODELS = []
+
+
+def model(operation, *workloads, inputs=1, levels=0, share=1e-6):
+    """The function takes the input images, then the workload's `params` by name."""
+
+    def register(function):
+        for keys in workloads:
+            workload = {"operation": operation, "size": "37x23", "channels": 3, "type": "u8"} | keys
+            MODELS.append(Model(function, workload, inputs, levels, share))
+        return function
+
+    return register
+
+
+def each_type(**keys):
+    return [{"type": name} | keys for name in ("u8", "u16", "f32")]
+
+
+@model("copy", *each_type())
+def copy(image):
+    return image
+
+
+@model("gaussian_blur", *each_type(params={"ksize": 7, "sigma": 1.5}), levels=1.5)
+def gaussian_blur(image, ksize, sigma):
+    reach = ksize // 2 / sigma
+    return ndimage.gaussian_filter(image, (sigma, sigma, 0), mode="nearest", truncate=reach)
+
+
+@model("resize", *each_type(params={"to": "24x31", "filter": "bilinear"}), levels=1.5)
+def resize(image, to, filter):
+    width, height = map(int, to.split("x"))
+    factors = (height / image.shape[0], width / image.shape[1], 1)
+    return ndimage.zoom(image, factors, order=1, mode="nearest", grid_mode=True)
+
+
+def read_image(path, channels):
+    if path.suffix == ".png":
+        _, height, rows, about = png.Reader(bytes=path.read_bytes()).read()
+        return np.array(list(rows), float).reshape(height, -1, about["planes"])
+    kind, size, _, samples = path.read_bytes().split(b"\n", 3)
+    rows = np.frombuffer(samples, "<f4").astype(float).reshape(int(size.split()[1]), -1)[::-1]
+    if kind == b"PF":
+        return rows.reshape(len(rows), -1, 3)
+    return rows.reshape(len(rows), channels, -1).transpose(0, 2, 1)
+
+
+@pytest.mark.parametrize("subject", MODELS, ids=lambda m: "{operation}-{type}".format(**m.workload))
+def test_the_reference_agrees(pixelgate, subject):
+    shape = {key: subject.workload[key] for key in ("size", "channels", "type")}
+    # An operation's further inputs have the seeds that follow.
+    copies = [{"operation": "copy", "seed": SEED + i} | shape for i in range(subject.inputs)]
+    defaults = {"backends": ["reference"], "iterations": 0}
+    workloads = [*copies, subject.workload | {"name": "subject", "seed": SEED}]
+    suite = json.dumps({"defaults": defaults, "workloads": workloads})
+    cases = pixelgate("run", pixelgate.write("s.yaml", suite), "--save-images").expect(0).cases
+    *inputs, output = [pixelgate.folder / "pixelgate-out" / case["output"] for case in cases]
+
+    images = [read_image(path, shape["channels"]) for path in inputs]
+    expected = np.atleast_3d(subject.function(*images, **subject.workload.get("params", {})))
+    actual = read_image(output, expected.shape[2])
+    allowed = subject.share * abs(expected).max() if shape["type"] == "f32" else subject.levels
+    assert actual.shape == expected.shape
+    assert abs(actual - expected).max() <= allowed
+
+
+def test_every_operation_has_a_model(pixelgate):
+    operations = re.findall(r"(?m)^(\w+)", pixelgate("operations").expect(0).stdout)
+    assert set(operations) == {subject.workload["operation"] for subject in MODELS}
