@@ -3,6 +3,7 @@ set(operations
     copy
     gaussian_blur
     resize
+    sobel
 )
 
 add_library(pxg_pack_interface INTERFACE)
