@@ -5,6 +5,7 @@
 #include "support/memory.h"
 
 #include <math.h>
+#include <pixelgate/clock.h>
 
 enum { MAX_FAILED_STARTS = 2 };
 
@@ -49,7 +50,9 @@ bool pxg_crew_hire(pxg_crew *crew, const pxg_post *post, double timeout_s, pxg_m
     pxg_member *own = find_member(crew, post);
     *member = own;
     if (!own->process && own->failed_starts < MAX_FAILED_STARTS) {
+        int64_t before_ns = pxg_clock_ns();
         json_t *reply = pxg_post_fill(post, true, timeout_s, &own->process, &own->start_mishap);
+        own->start_ns = pxg_clock_ns() - before_ns;
         own->failed_starts = reply ? 0 : own->failed_starts + 1;
         json_decref(reply);
     }

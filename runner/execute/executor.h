@@ -14,6 +14,7 @@ typedef struct {
     pxg_crew stagers; /* write the stage, and outlast rounds */
     struct {
         pxg_hash data; /* which workload's inputs are there */
+        int64_t decode_ns;
         bool has_reference;
         pxg_hash reference_output;
     } staged;

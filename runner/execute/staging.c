@@ -34,6 +34,7 @@ bool pxg_visit_stage(pxg_visit *visit, bool reference) {
     if (!inputs && (!reference || executor->staged.has_reference)) {
         return true;
     }
+    int64_t decode_ns = executor->staged.decode_ns;
     memset(&executor->staged, 0, sizeof executor->staged);
     json_t *reply =
         ask_stager(visit, json_pack("{s:s, s:o, s:b, s:b}", "do", "stage", "settings",
@@ -44,6 +45,7 @@ bool pxg_visit_stage(pxg_visit *visit, bool reference) {
         return false;
     }
     executor->staged.data = data;
+    executor->staged.decode_ns = inputs ? (int64_t)pxg_json_number(reply, "decode_ns") : decode_ns;
     executor->staged.has_reference = reference;
     executor->staged.reference_output = pxg_hash_from_text(pxg_json_text(reply, "hash"));
     json_decref(reply);

@@ -60,6 +60,8 @@ typedef struct {
     char *replay_problem; /* why the stored code dropped out */
     json_t *surroundings; /* of a timed case */
     pxg_hash reference_output;
+    int64_t decode_ns; /* of an input file */
+    int64_t start_ns;
     int64_t build_ns;
     int64_t first_run_ns;
     pxg_phase_times times[PXG_PHASE_COUNT];

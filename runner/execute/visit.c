@@ -21,6 +21,8 @@ static bool take_seat(pxg_visit *visit, int side) {
         return false;
     }
     if (side == PXG_NEW_SIDE && trial->rounds == 0) {
+        trial->decode_ns = visit->executor->staged.decode_ns;
+        trial->start_ns = seat->member->start_ns;
         trial->build_ns = build_ns;
         trial->first_run_ns = (int64_t)seat->call_ns;
     }

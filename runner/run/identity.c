@@ -4,7 +4,7 @@
 #include "support/memory.h"
 
 const char *pxg_command_name(pxg_mode mode) {
-    static const char *const names[] = {"run", "record", "compare"};
+    static const char *const names[] = {"run", "record", "compare", "explain"};
     return names[mode];
 }
 

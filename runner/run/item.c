@@ -52,10 +52,11 @@ static void identify(pxg_run *run, pxg_item *item) {
     free(text);
 }
 
-static void begin_item(pxg_run *run, pxg_item *item, const pxg_case *planned) {
+void pxg_item_begin(pxg_run *run, pxg_item *item, const pxg_case *planned) {
     const pxg_orders *orders = run->setup->orders;
     pxg_trial *trial = &item->trial;
     pxg_trial_init(trial, planned);
+    item->origin = planned;
     trial->sides[PXG_NEW_SIDE].post.environment = run->setup->environment;
     identify(run, item);
     (void)pxg_run_file_hash(run, planned->workload->pack);
@@ -88,19 +89,22 @@ void pxg_run_begin(pxg_run *run) {
     run->item_count = plan->case_count;
     run->items = pxg_alloc(run->item_count, sizeof *run->items);
     for (size_t i = 0; i < run->item_count; i++) {
-        begin_item(run, &run->items[i], &plan->cases[i]);
+        pxg_item_begin(run, &run->items[i], &plan->cases[i]);
     }
+}
+
+void pxg_item_clear(pxg_item *item) {
+    pxg_trial_clear(&item->trial);
+    free(item->note);
+    json_decref(item->old_kernel);
+    json_decref(item->changed);
+    json_decref(item->record);
 }
 
 void pxg_run_clear(pxg_run *run) {
     pxg_executor_clear(&run->executor);
     for (size_t i = 0; i < run->item_count; i++) {
-        pxg_item *item = &run->items[i];
-        pxg_trial_clear(&item->trial);
-        free(item->note);
-        json_decref(item->old_kernel);
-        json_decref(item->changed);
-        json_decref(item->record);
+        pxg_item_clear(&run->items[i]);
     }
     free(run->items);
     json_decref(run->file_hashes);

@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct {
     pxg_trial trial;
-    unsigned timed; /* PXG_BIT of each phase that the target has and the spec times */
+    const pxg_case *origin; /* the specs' case that leads to this one: as a rule, itself */
+    unsigned timed;         /* PXG_BIT of each phase that the target has and the spec times */
     unsigned gated;
     size_t least_rounds;
 
@@ -54,6 +55,10 @@ typedef struct {
 /* Makes an item of each planned case. The run starts zeroed but for `setup`. */
 void pxg_run_begin(pxg_run *run);
 void pxg_run_clear(pxg_run *run);
+
+/* For an item beyond the plan's, which starts zeroed. */
+void pxg_item_begin(pxg_run *run, pxg_item *item, const pxg_case *planned);
+void pxg_item_clear(pxg_item *item);
 
 /* The hash of a file's content, remembered for the run; "" if it cannot be read. */
 const char *pxg_run_file_hash(pxg_run *run, const char *path);

@@ -68,7 +68,7 @@ json_t *pxg_coverage_notes(const pxg_run *run) {
                             "`record --prune` forgets them",
                             superseded, json_string_value(json_array_get(setup->superseded, 0))));
     }
-    if (any_timed && !any_gated) {
+    if (any_timed && !any_gated && orders->mode != PXG_MODE_EXPLAIN) {
         add_note(notes, pxg_format("speed was not judged, since no case that ran is gated; "
                                    "`reference` is gated only when `backends` names it"));
     } else if (any_gated && orders->mode == PXG_MODE_RUN && !setup->baseline->exists) {

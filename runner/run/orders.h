@@ -14,7 +14,7 @@ typedef enum {
     PXG_EXIT_SKIPPED = 77, /* under ctest */
 } pxg_exit;
 
-typedef enum { PXG_MODE_RUN, PXG_MODE_RECORD, PXG_MODE_COMPARE } pxg_mode;
+typedef enum { PXG_MODE_RUN, PXG_MODE_RECORD, PXG_MODE_COMPARE, PXG_MODE_EXPLAIN } pxg_mode;
 
 typedef enum { PXG_FAIL_ON_NEW, PXG_FAIL_ON_INCONCLUSIVE, PXG_FAIL_ON_SKIP } pxg_fail_on;
 

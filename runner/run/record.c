@@ -1,5 +1,6 @@
 #include "run/record.h"
 
+#include "run/identity.h"
 #include "support/json.h"
 #include "support/memory.h"
 #include "support/shell.h"
@@ -42,6 +43,10 @@ static void add_times(json_t *record, const pxg_trial *trial) {
         }
     }
     json_object_set_new(times, "total", json_integer(total_ns));
+    json_object_set_new(record, "start_ns", json_integer(trial->start_ns));
+    if (trial->decode_ns > 0) {
+        json_object_set_new(record, "decode_ns", json_integer(trial->decode_ns));
+    }
     json_object_set_new(record, "samples_ns", samples);
     json_object_set(record, "warmup_ns", trial->warmup_ns);
     if (trial->build_ns > 0) {
@@ -74,7 +79,8 @@ static json_t *rerun_command(const pxg_orders *orders, const pxg_case *planned) 
         }
     }
     pxg_shell_append(&command, orders->program);
-    pxg_shell_append(&command, orders->mode == PXG_MODE_COMPARE ? "compare" : "run");
+    pxg_shell_append(
+        &command, pxg_command_name(orders->mode == PXG_MODE_RECORD ? PXG_MODE_RUN : orders->mode));
     pxg_shell_append(&command, planned->workload->spec);
     pxg_shell_append(&command, "--filter");
     pxg_shell_append(&command, planned->id);
@@ -130,7 +136,7 @@ json_t *pxg_record_of_item(const pxg_run *run, const pxg_item *item) {
         json_object_set_new(record, "pack", pxg_json_string(pack));
     }
     if (pxg_record_exit(record, run->setup->orders) != PXG_EXIT_OK) {
-        json_object_set_new(record, "rerun", rerun_command(run->setup->orders, trial->planned));
+        json_object_set_new(record, "rerun", rerun_command(run->setup->orders, item->origin));
     }
     return record;
 }

@@ -65,7 +65,7 @@ static bool note_if_nothing_ran(pxg_run *run, const json_t *results) {
     return false;
 }
 
-static pxg_exit publish(pxg_run *run, json_t *results, const char *started, bool is_repeat) {
+pxg_exit pxg_run_publish(pxg_run *run, json_t *results, const char *started, bool is_repeat) {
     const pxg_orders *orders = run->setup->orders;
     pxg_error error;
     add_unmet_selectors(run);
@@ -126,7 +126,7 @@ static pxg_exit execute(pxg_run *run, const pxg_expectations *known) {
     if (kept_count > 0) {
         json_object_set_new(results, "resumed", json_integer((json_int_t)kept_count));
     }
-    pxg_exit code = publish(run, results, started, kept_count > 0 && left_count == 0);
+    pxg_exit code = pxg_run_publish(run, results, started, kept_count > 0 && left_count == 0);
     json_decref(results);
     return code;
 }

@@ -11,6 +11,7 @@
 #include "worker/requests.h"
 
 #include <errno.h>
+#include <pixelgate/clock.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -140,7 +141,11 @@ pxg_status pxg_serve_stage(pxg_server *server, json_t *request, json_t *reply, p
         status = pxg_stage_open(&stage, server->pack, &settings, true, error);
     }
     if (status == PXG_OK && pxg_json_flag(request, "inputs")) {
+        int64_t start_ns = pxg_clock_ns();
         status = write_inputs(&stage, &settings, error);
+        int64_t each_ns = (pxg_clock_ns() - start_ns) / (int64_t)(stage.task.frame_count - 1);
+        json_object_set_new(reply, "decode_ns",
+                            json_integer(pxg_settings_input_is_file(&settings) ? each_ns : 0));
     }
     if (status == PXG_OK && pxg_json_flag(request, "reference")) {
         status = write_expected(&stage, &settings, reply, error);
