@@ -15,6 +15,13 @@ typedef JOIN(SCALAR_, TYPE) element;
 typedef JOIN(SCALAR_, OUTPUT_TYPE) output_element;
 #define IS_FLOAT (TYPE == 2)
 
+/* Clang remarks on vectors that are wider than the CPU's, and on loops that it leaves rolled. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
+#pragma clang diagnostic ignored "-Wpass-failed"
+#pragma clang diagnostic ignored "-Wpsabi"
+#endif
+
 /* From one of `count` rows or columns, `distance` further or as far as the edge. Cannot overflow.
  */
 int step_within(int position, int distance, int count) {

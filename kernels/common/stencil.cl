@@ -30,12 +30,6 @@ output_element stencil_element(SOURCE(input), int width, int height, __constant 
 typedef VECTOR(TAP) tap_lanes;
 typedef VECTOR(OUTPUT) output_lanes;
 
-/* Clang would warn about every vector that is wider than the CPU's. */
-#ifdef __clang__
-#pragma clang diagnostic ignored "-Wunknown-warning-option"
-#pragma clang diagnostic ignored "-Wpsabi"
-#endif
-
 /* For functions over private arrays, which stay in registers only if inlined and unrolled. */
 #define INLINE __attribute__((always_inline))
 

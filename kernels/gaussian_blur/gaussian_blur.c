@@ -3,11 +3,15 @@
 #include "builtin.h"
 #include "common/border.h"
 #include "common/isa.h"
+#include "common/reference.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
 PXG_ISA_DISPATCH(pxg_gaussian_cpu)
+
+enum { MOST_BORDER_ELEMENTS = PXG_GAUSSIAN_MAX_RADIUS * PXG_MAX_CHANNELS };
 
 static pxg_status describe(const pxg_problem *problem, pxg_description *description,
                            pxg_error *error) {
@@ -31,11 +35,13 @@ static double weight(const pxg_gaussian *weights, pxg_type type, int32_t k) {
     return type == PXG_F32 ? weights->real[abs(k)] : weights->whole[abs(k)];
 }
 
-static double rounded(double sum, pxg_type type, int32_t shift) {
-    if (type == PXG_F32) {
-        return sum;
+/* No sum is negative, so the cast rounds down. */
+static void round_sums(double *sums, size_t count, pxg_type type, int32_t shift) {
+    const double half = 0.5;
+    double scale = ldexp(1, -shift);
+    for (size_t i = 0; type != PXG_F32 && i < count; i++) {
+        sums[i] = (int32_t)(sums[i] * scale + half);
     }
-    return (double)(((int64_t)sum + (INT64_C(1) << (shift - 1))) >> shift);
 }
 
 static void reference_down(const pxg_image *input, const pxg_gaussian *weights, int32_t y,
@@ -45,48 +51,46 @@ static void reference_down(const pxg_image *input, const pxg_gaussian *weights, 
     memset(middle, 0, count * sizeof *middle);
     for (int32_t k = -weights->radius; k <= weights->radius; k++) {
         const void *row = pxg_image_row(input, pxg_clamp((int64_t)y + k, shape.height));
-        double tap = weight(weights, shape.type, k);
-        for (size_t i = 0; i < count; i++) {
-            middle[i] += tap * pxg_element_get(row, shape.type, i);
-        }
+        PXG_FOR_TYPE(shape.type, pxg_row_add, middle, weight(weights, shape.type, k), row, count);
     }
-    for (size_t i = 0; i < count; i++) {
-        middle[i] = rounded(middle[i], shape.type, weights->weight_bits - weights->middle_bits);
-    }
+    round_sums(middle, count, shape.type, weights->weight_bits - weights->middle_bits);
 }
 
-static void reference_along(const double *middle, const pxg_gaussian *weights, pxg_shape shape,
-                            void *row) {
-    size_t channels = (size_t)shape.channels;
-    for (int32_t x = 0; x < shape.width; x++) {
-        double sums[PXG_MAX_CHANNELS] = {0};
-        for (int32_t k = -weights->radius; k <= weights->radius; k++) {
-            const double *pixel =
-                middle + (size_t)pxg_clamp((int64_t)x + k, shape.width) * channels;
-            double tap = weight(weights, shape.type, k);
-            for (size_t channel = 0; channel < channels; channel++) {
-                sums[channel] += tap * pixel[channel];
-            }
-        }
-        for (size_t channel = 0; channel < channels; channel++) {
-            pxg_element_set(
-                row, shape.type, (size_t)x * channels + channel,
-                rounded(sums[channel], shape.type, weights->weight_bits + weights->middle_bits));
+/* `middle` has room for a radius of pixels on either side, where the edge pixels are repeated. */
+static void reference_along(double *middle, const pxg_gaussian *weights, pxg_shape shape,
+                            double *restrict sums) {
+    ptrdiff_t count = (ptrdiff_t)pxg_shape_row_elements(shape);
+    ptrdiff_t channels = shape.channels;
+    for (ptrdiff_t i = 0; i < weights->radius * channels; i++) {
+        middle[-1 - i] = middle[channels - 1 - i];
+        middle[count + i] = middle[count - channels + i];
+    }
+    memset(sums, 0, (size_t)count * sizeof *sums);
+    for (int32_t k = -weights->radius; k <= weights->radius; k++) {
+        double tap = weight(weights, shape.type, k);
+        for (ptrdiff_t i = 0; i < count; i++) {
+            sums[i] += tap * middle[i + k * channels];
         }
     }
+    round_sums(sums, (size_t)count, shape.type, weights->weight_bits + weights->middle_bits);
 }
 
 static void reference_rows(const pxg_call *call, int32_t first, int32_t end) {
+    pxg_shape shape = call->output.shape;
+    size_t count = pxg_shape_row_elements(shape);
+    double *sums = call->scratch;
+    double *middle = sums + count + MOST_BORDER_ELEMENTS;
     for (int32_t y = first; y < end; y++) {
-        reference_down(&call->inputs[0], call->tables, y, call->scratch);
-        reference_along(call->scratch, call->tables, call->output.shape,
-                        pxg_image_row(&call->output, y));
+        reference_down(&call->inputs[0], call->tables, y, middle);
+        reference_along(middle, call->tables, shape, sums);
+        PXG_FOR_TYPE(shape.type, pxg_row_set, pxg_image_row(&call->output, y), sums, count);
     }
 }
 
 static pxg_status reference(const pxg_problem *problem, pxg_cpu_code *code, pxg_error *error) {
     code->rows = reference_rows;
-    code->scratch_bytes = pxg_shape_row_elements(problem->input) * sizeof(double);
+    code->scratch_bytes =
+        2 * (pxg_shape_row_elements(problem->input) + MOST_BORDER_ELEMENTS) * sizeof(double);
     return pxg_gaussian_tables(problem, code, error);
 }
 

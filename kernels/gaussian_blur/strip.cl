@@ -2,12 +2,6 @@
  * into local memory, and then along it. */
 #define LANES 16
 
-/* Clang would warn about every vector that is wider than the CPU's. */
-#ifdef __clang__
-#pragma clang diagnostic ignored "-Wunknown-warning-option"
-#pragma clang diagnostic ignored "-Wpsabi"
-#endif
-
 /* Vectors that may lie anywhere, since PoCL 3 makes sixteen stores of a vstore16. */
 typedef struct __attribute__((packed)) {
     VECTOR(MIDDLE) lanes;

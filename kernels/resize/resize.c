@@ -2,6 +2,7 @@
 #include "resize/resize.h"
 
 #include "builtin.h"
+#include "common/border.h"
 #include "common/isa.h"
 
 #include <float.h>
@@ -40,28 +41,33 @@ static int64_t round_shift(int64_t sum, int32_t shift) {
     return (sum + ((int64_t)1 << (shift - 1))) >> shift;
 }
 
-static void integer_row(const pxg_call *call, int32_t y) {
-    const resize_formula *formula = call->tables;
-    pxg_shape shape = call->inputs[0].shape;
-    size_t channels = (size_t)shape.channels;
-    size_t elements = pxg_shape_row_elements(shape);
-    int64_t *middle = call->scratch;
+static inline void add_row(pxg_type type, int64_t *restrict sums, int64_t weight, const void *row,
+                           size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        sums[i] +=
+            weight * (type == PXG_U8 ? ((const uint8_t *)row)[i] : ((const uint16_t *)row)[i]);
+    }
+}
 
-    memset(middle, 0, elements * sizeof *middle);
+static void integer_down(const pxg_image *input, const resize_formula *formula, int32_t y,
+                         int64_t *restrict middle) {
+    size_t elements = pxg_shape_row_elements(input->shape);
     resize_window rows = formula->y.windows[y];
+    memset(middle, 0, elements * sizeof *middle);
     for (int32_t tap = 0; tap < rows.count; tap++) {
-        const void *row = pxg_image_row(&call->inputs[0], rows.first + tap);
-        int64_t weight = resize_formula_weight(formula, &formula->y, y, tap);
-        for (size_t i = 0; i < elements; i++) {
-            middle[i] += weight * (int64_t)pxg_element_get(row, shape.type, i);
-        }
+        add_row(input->shape.type, middle, resize_formula_weight(formula, &formula->y, y, tap),
+                pxg_image_row(input, rows.first + tap), elements);
     }
     for (size_t i = 0; i < elements; i++) {
         middle[i] = round_shift(middle[i], formula->y.shift);
     }
+}
 
-    int64_t top = shape.type == PXG_U8 ? UINT8_MAX : UINT16_MAX;
-    for (int32_t x = 0; x < call->output.shape.width; x++) {
+static void integer_along(const int64_t *middle, const resize_formula *formula, pxg_shape shape,
+                          void *restrict output) {
+    size_t channels = (size_t)shape.channels;
+    int32_t levels = shape.type == PXG_U8 ? UINT8_MAX + 1 : UINT16_MAX + 1;
+    for (int32_t x = 0; x < shape.width; x++) {
         resize_window columns = formula->x.windows[x];
         for (size_t channel = 0; channel < channels; channel++) {
             int64_t sum = 0;
@@ -69,10 +75,8 @@ static void integer_row(const pxg_call *call, int32_t y) {
                 sum += resize_formula_weight(formula, &formula->x, x, tap) *
                        middle[(size_t)(columns.first + tap) * channels + channel];
             }
-            int64_t level = round_shift(sum, formula->x.shift);
-            level = level < 0 ? 0 : level;
-            pxg_element_set(pxg_image_row(&call->output, y), shape.type,
-                            (size_t)x * channels + channel, (double)(level > top ? top : level));
+            pxg_element_set(output, shape.type, (size_t)x * channels + channel,
+                            pxg_clamp(round_shift(sum, formula->x.shift), levels));
         }
     }
 }
@@ -112,7 +116,9 @@ static void reference_rows(const pxg_call *call, int32_t first, int32_t end) {
         if (call->output.shape.type == PXG_F32) {
             float_row(call, y);
         } else {
-            integer_row(call, y);
+            integer_down(&call->inputs[0], call->tables, y, call->scratch);
+            integer_along(call->scratch, call->tables, call->output.shape,
+                          pxg_image_row(&call->output, y));
         }
     }
 }

@@ -2,13 +2,6 @@
  * COLUMNS input elements down into local memory, CHUNK to an item, and then sums those along.
  * BLENDS: the arithmetic is narrow, and both axes blend. */
 
-/* Clang remarks on vectors that are wider than the CPU's, and on loops that it leaves rolled. */
-#ifdef __clang__
-#pragma clang diagnostic ignored "-Wunknown-warning-option"
-#pragma clang diagnostic ignored "-Wpass-failed"
-#pragma clang diagnostic ignored "-Wpsabi"
-#endif
-
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 #define CHUNK_OF(name) JOIN(name, CHUNK)
