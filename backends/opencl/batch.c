@@ -4,7 +4,7 @@
 
 /* Events cost time, so only the first and the last call of a batch have them. */
 typedef struct {
-    cl_event events[2 * PXG_MAX_PASSES];
+    cl_event events[2 * PXG_MAX_STEPS * PXG_MAX_PASSES];
     size_t count;
 } watched;
 
@@ -52,26 +52,29 @@ static int64_t elapsed_ns(const watched *watch) {
     return (int64_t)(end - start);
 }
 
-pxg_status pxg_cl_batch_run(const pxg_cl_passes *passes, double calls, int64_t *event_ns,
-                            pxg_error *error) {
-    cl_command_queue queue = passes->device->queue;
-    watched watch = {0};
-    int64_t whole_calls = (int64_t)calls;
+pxg_status pxg_cl_batch_run(const pxg_schedule *schedule, int64_t *event_ns, pxg_error *error) {
+    const pxg_cl_passes *any = schedule->instances[0];
+    cl_command_queue queue = any->device->queue;
+    watched watch;
+    watch.count = 0;
+    size_t calls = (size_t)ceil(schedule->calls);
+    size_t first_whole = calls - (size_t)schedule->calls;
     pxg_status status = PXG_OK;
-    if (calls > floor(calls)) {
-        status = enqueue_call(passes, calls - floor(calls), NULL, error);
-    }
-    for (int64_t call = 0; status == PXG_OK && call < whole_calls; call++) {
-        bool at_an_end = call == 0 || call == whole_calls - 1;
-        status = enqueue_call(passes, 1, at_an_end ? &watch : NULL, error);
+    for (size_t call = 0; status == PXG_OK && call < calls; call++) {
+        bool at_an_end = call >= first_whole && (call == first_whole || call == calls - 1);
+        for (size_t step = 0; status == PXG_OK && step < schedule->step_count; step++) {
+            status =
+                enqueue_call(pxg_schedule_instance(schedule, call, step),
+                             pxg_schedule_share(schedule, call), at_an_end ? &watch : NULL, error);
+        }
     }
     if (status == PXG_OK) {
         status = PXG_CL_CALL(error, clFinish, queue);
     }
     /* Rusticl 22 may mark earlier events complete only after clFinish. That is a finding within
      * one call, but must not make batches untimeable. A failure shows in the events below. */
-    if (status == PXG_OK && whole_calls > 1) {
-        (void)clWaitForEvents((cl_uint)passes->launch.pass_count, watch.events);
+    if (status == PXG_OK && calls - first_whole > 1) {
+        (void)clWaitForEvents((cl_uint)watch.count / 2, watch.events);
     }
     for (size_t i = 0; status == PXG_OK && i < watch.count; i++) {
         status = pxg_cl_check_event(watch.events[i], queue, "clEnqueueNDRangeKernel", error);

@@ -3,8 +3,8 @@
 
 #include "opencl/passes.h"
 
-/* The backend's `run` hook: enqueues the calls back to back and drains the queue. */
-pxg_status pxg_cl_batch_run(const pxg_cl_passes *passes, double calls, int64_t *event_ns,
-                            pxg_error *error);
+/* The `run_schedule` hook, for instances that start with their pxg_cl_passes: enqueues the calls
+ * back to back and drains the queue. */
+pxg_status pxg_cl_batch_run(const pxg_schedule *schedule, int64_t *event_ns, pxg_error *error);
 
 #endif

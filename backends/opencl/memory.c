@@ -55,7 +55,8 @@ static pxg_status create_image(pxg_cl_memory *memory, bool is_output, pxg_error 
         CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_FLOAT, CL_SIGNED_INT16, CL_UNSIGNED_INT32};
     const pxg_cl_device *device = memory->device;
     pxg_shape shape = memory->frame->shape;
-    cl_mem_flags access = is_output ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY;
+    cl_mem_flags written = memory->is_link ? CL_MEM_READ_WRITE : CL_MEM_WRITE_ONLY;
+    cl_mem_flags access = is_output ? written : CL_MEM_READ_ONLY;
     cl_image_format format = {shape.channels == 4 ? CL_RGBA : CL_R, types[shape.type]};
     cl_image_desc size = {.image_type = CL_MEM_OBJECT_IMAGE2D,
                           .image_width = image_width(shape),

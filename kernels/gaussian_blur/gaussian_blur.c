@@ -20,6 +20,7 @@ static pxg_status describe(const pxg_problem *problem, pxg_description *descript
         return pxg_fail(error, "ksize must be odd, so that the window has a centre: use %d or %d",
                         ksize - 1, ksize + 1);
     }
+    description->gain = 1;
     if (problem->input.type == PXG_F32) {
         /* In each of two passes a term is rounded once as a weight and at most ksize times on its
          * way into the sum, by half an epsilon each; the reference is rounded too. A device may

@@ -2,6 +2,7 @@
 #include "run/item.h"
 
 #include "spec/golden.h"
+#include "spec/pipeline.h"
 #include "spec/problems.h"
 #include "spec/sweep.h"
 #include "support/json.h"
@@ -50,7 +51,7 @@ static pxg_exit read_old_operations(pxg_run *run, pxg_menu *menu) {
 /* --old-pack if it has the operation, or else the pack that would serve without --new-pack. */
 static const char *find_old_pack(const pxg_setup *setup, const pxg_workload *workload,
                                  const pxg_menu *menu) {
-    int32_t offer = pxg_word_find(workload->settings.operation, menu->names);
+    int32_t offer = pxg_word_find(pxg_first_operation(&workload->settings), menu->names);
     if (offer >= 0) {
         return menu->offers[offer].pack;
     }

@@ -103,10 +103,11 @@ static json_t *describe_case(const pxg_case *planned) {
     size_t bytes = workload->input_count * pxg_shape_bytes(settings->shape) +
                    pxg_shape_bytes(workload->output);
     return json_pack(
-        "{s:s, s:s, s:o, s:I, s:s, s:O, s:o, s:i, s:s, s:s, s:s, s:o, s:o, s:I}", "id", planned->id,
-        "name", settings->name, "spec", pxg_json_string(workload->spec), "line",
+        "{s:s, s:s, s:o, s:I, s:s, s:O, s:O*, s:o, s:i, s:s, s:s, s:s, s:o, s:o, s:I}", "id",
+        planned->id, "name", settings->name, "spec", pxg_json_string(workload->spec), "line",
         (json_int_t)workload->line, "operation", settings->operation, "params", settings->params,
-        "size", json_sprintf("%dx%d", settings->shape.width, settings->shape.height), "channels",
+        "steps", settings->steps, "size",
+        json_sprintf("%dx%d", settings->shape.width, settings->shape.height), "channels",
         settings->shape.channels, "type", pxg_type_names[settings->shape.type], "target",
         target->id, "backend", target->backend, "device", pxg_json_string(target->device.name),
         "driver", pxg_json_string(*target->device.driver ? target->device.driver : NULL), "bytes",

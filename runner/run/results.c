@@ -6,6 +6,7 @@
 #include "run/notes.h"
 #include "run/progress.h"
 #include "run/record.h"
+#include "spec/keys.h"
 #include "support/file.h"
 #include "support/json.h"
 #include "support/memory.h"
@@ -30,8 +31,11 @@ static double kernel_ns(const json_t *record) {
     return pxg_json_number(json_object_get(record, "time_ns"), "kernel");
 }
 
+/* Equal for a case and the one on `reference` that does its work on images laid out alike. */
 static pxg_hash data_of(const pxg_item *item) {
-    json_t *keys = pxg_settings_to_json(&item->trial.planned->settings, PXG_KEYS_DATA);
+    pxg_settings settings = item->trial.planned->settings;
+    pxg_settings_reset(&settings, pxg_keys_ignored(NULL));
+    json_t *keys = pxg_settings_to_json(&settings, PXG_KEYS_DATA | PXG_KEYS_PLACEMENT);
     pxg_hash hash = pxg_hash_json(keys);
     json_decref(keys);
     return hash;

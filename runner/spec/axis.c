@@ -129,6 +129,10 @@ static bool read_value(pxg_loader *loader, const pxg_key *key, pxg_node *node, b
     if (key == &pxg_keys[PXG_KEY_GOLDEN]) {
         status = find_file(loader, key, value, &error);
     }
+    if (key == &pxg_keys[PXG_KEY_STEPS] &&
+        !pxg_steps_read(loader, &value->field, &named, &(pxg_listener){report_part, &source})) {
+        return false;
+    }
     if (key->kind == &pxg_kind_kernel && named.json && !check_kernel(&source, &named)) {
         return false;
     }

@@ -1,8 +1,9 @@
 /* Two questions cross to the worker. {"ask": "operations"} is answered by {"operations": [...]}.
- * {"ask": "outputs", "problems": [...]} lists input shapes, each under the last {operation, params}
- * before it, and {"outputs": [...]} has an item for each shape. Shapes are strings, since arrays
- * and objects are what makes a large question slow. */
+ * {"ask": "outputs", "problems": [...]} lists input shapes, each under the last {operation, params,
+ * steps, tolerant} before it, and {"outputs": [...]} has an item for each shape. Shapes are
+ * strings, since arrays and objects are what makes a large question slow. */
 #include "spec/params.h"
+#include "spec/pipeline.h"
 #include "spec/problems.h"
 #include "spec/questions.h"
 #include "support/json.h"
@@ -71,8 +72,8 @@ static pxg_status read_operation(const json_t *object, pxg_pool *pool, pxg_offer
     };
     offer->describes = pxg_json_flag(object, "describes");
     bool sound = operation->input_count <= PXG_MAX_INPUTS &&
-                 operation->usual_type < PXG_TYPE_COUNT && operation->usual_channels >= 1 &&
-                 operation->usual_channels <= PXG_MAX_CHANNELS;
+                 operation->usual_type < (pxg_type)PXG_INPUT_TYPE_COUNT &&
+                 operation->usual_channels >= 1 && operation->usual_channels <= PXG_MAX_CHANNELS;
     const json_t *params = json_object_get(object, "params");
     for (size_t i = 0; i < json_array_size(params) && i < PXG_MAX_PARAMS; i++) {
         operation->params[i] = read_param(json_array_get(params, i), pool);
@@ -154,27 +155,28 @@ pxg_status pxg_item_read(const json_t *item, pxg_shape *shape, pxg_error *error)
 }
 
 void pxg_question_add(json_t *problems, const pxg_settings *settings, const pxg_settings *last) {
-    if (!last || last->operation != settings->operation ||
+    if (!last || last->operation != settings->operation || settings->steps ||
         !json_equal(last->params, settings->params)) {
-        json_array_append_new(problems, json_pack("{ss sO}", "operation", settings->operation,
-                                                  "params", settings->params));
+        json_array_append_new(problems, json_pack("{ss sO sO* so*}", "operation",
+                                                  settings->operation, "params", settings->params,
+                                                  "steps", settings->steps, "tolerant",
+                                                  settings->tolerance.stated ? json_true() : NULL));
     }
     json_array_append_new(problems, pxg_item_shape(settings->shape));
 }
 
 static json_t *describe(const pxg_pack *pack, const json_t *heading, const json_t *item) {
     pxg_settings settings = {.operation = pxg_json_text(heading, "operation"),
-                             .params = json_object_get(heading, "params")};
-    const pxg_operation *operation = NULL;
-    pxg_problem problem;
-    pxg_description description;
+                             .params = json_object_get(heading, "params"),
+                             .steps = json_object_get(heading, "steps"),
+                             .tolerance.stated = pxg_json_flag(heading, "tolerant")};
+    pxg_pipeline pipeline;
     pxg_error error;
     if (pxg_item_read(item, &settings.shape, &error) != PXG_OK ||
-        pxg_problem_read(pack, &settings, &operation, &problem, &error) != PXG_OK ||
-        pxg_operation_describe(operation, &problem, &description, &error) != PXG_OK) {
+        pxg_pipeline_read(pack, &settings, &pipeline, &error) != PXG_OK) {
         return pxg_item_refusal(&error);
     }
-    return pxg_item_shape(description.output);
+    return pxg_item_shape(pipeline.whole.output);
 }
 
 json_t *pxg_catalog_answer(const pxg_pack *pack, json_t *question) {

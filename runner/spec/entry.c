@@ -170,7 +170,7 @@ static bool lacks_size(const entry *own) {
 }
 
 static void check_required(pxg_loader *loader, const entry *own, pxg_place place) {
-    if (!own->axes[PXG_KEY_OPERATION] && !own->axes[PXG_KEY_GOLDEN]) {
+    if (!own->axes[PXG_KEY_OPERATION] && !own->axes[PXG_KEY_STEPS] && !own->axes[PXG_KEY_GOLDEN]) {
         pxg_problems_add(&loader->problems, place,
                          "the workload has no operation; `pixelgate operations` lists them");
     }
@@ -202,6 +202,32 @@ static void add_golden_sweep(document_reader *reader, const entry *own, pxg_plac
     add_sweep(reader, own, offer, "", place);
 }
 
+/* Of `operation` and `steps`, the workload's own sets aside the one from the defaults. */
+static void choose_work(entry *own) {
+    pxg_axis **operation = &own->axes[PXG_KEY_OPERATION];
+    pxg_axis **steps = &own->axes[PXG_KEY_STEPS];
+    if (*operation && *steps && (*operation)->inherited != (*steps)->inherited) {
+        *((*steps)->inherited ? steps : operation) = NULL;
+    }
+}
+
+/* Each pipeline is a sweep of its own, since the first step decides what the input can be. */
+static void add_pipeline_sweeps(document_reader *reader, entry *own, pxg_place place) {
+    pxg_loader *loader = reader->loader;
+    if (own->axes[PXG_KEY_OPERATION] || (own->params && own->params->count > 0)) {
+        pxg_problems_add(&loader->problems, place,
+                         "with steps, `operation` and `params` belong in each step");
+        return;
+    }
+    const pxg_axis *all = own->axes[PXG_KEY_STEPS];
+    for (size_t i = 0; i < all->count && loader->point_count <= PXG_MAX_CASES; i++) {
+        pxg_axis *one = pxg_pool_alloc(loader->pool, 1, sizeof *one);
+        *one = (pxg_axis){.row = all->row, .values = &all->values[i], .count = 1};
+        own->axes[PXG_KEY_STEPS] = one;
+        add_sweep(reader, own, pxg_steps_offer(loader, one->values->field.json), "", place);
+    }
+}
+
 static void read_workload(document_reader *reader, const pxg_node *node) {
     pxg_loader *loader = reader->loader;
     if (node->kind != PXG_NODE_MAP) {
@@ -217,6 +243,11 @@ static void read_workload(document_reader *reader, const pxg_node *node) {
     read_entry(loader, node, &own);
     if (!own.has_unknown_key) {
         check_required(loader, &own, node->place);
+    }
+    choose_work(&own);
+    if (own.axes[PXG_KEY_STEPS]) {
+        add_pipeline_sweeps(reader, &own, node->place);
+        return;
     }
     const pxg_axis *operations = own.axes[PXG_KEY_OPERATION];
     if (!operations && own.axes[PXG_KEY_GOLDEN]) {

@@ -125,6 +125,12 @@ void pxg_kernels_read(pxg_loader *loader) {
     json_t *known = json_object();
     for (size_t i = 0; i < loader->suite->workload_count; i++) {
         pxg_workload *workload = &loader->suite->workloads[i];
+        if (workload->settings.steps && (workload->settings.kernel || workload->settings.golden)) {
+            report(loader, workload, "steps", NULL,
+                   "steps run a pack's operations; a pipeline of your own kernels is `kernel` with "
+                   "`passes`");
+            continue;
+        }
         if (workload->settings.golden) {
             workload->output = golden_shape(workload);
             keep_to_opencl(loader, workload);

@@ -27,6 +27,7 @@ static_assert(sizeof(pxg_type) == sizeof(int32_t), "a type is stored as a choice
 /* The types that an input can have, which lead pxg_type. */
 static const char *const input_types[] = {"u8", "u16", "f32", NULL};
 static const char *const memory_names[] = {"copy", "pinned", "mapped", "host_ptr", "image", NULL};
+static const char *const cache_names[] = {"warm", "cold", NULL};
 static const char *const variant_names[] = {"tuned", "plain", NULL};
 
 #define FIELD(member) offsetof(pxg_settings, member)
@@ -49,6 +50,8 @@ const pxg_key pxg_keys[] = {
                       &pxg_kind_choice, FIELD(shape.type), PXG_KEYS_DATA, .choices = input_types},
     [PXG_KEY_PARAMS] = {"params", "the operation's parameters by name; each has a default",
                         &pxg_kind_mapping, FIELD(params), PXG_KEYS_DATA, .id = PXG_ID_STATED},
+    [PXG_KEY_STEPS] = {"steps", "instead of `operation`, a pipeline: a list of {operation, params}",
+                       &pxg_kind_steps, FIELD(steps), PXG_KEYS_DATA, .id = PXG_ID_STATED},
     [PXG_KEY_INPUT] = {"input", "a pattern, or a PNG, JPEG, PNM or PFM file relative to the spec",
                        &pxg_kind_text, FIELD(input), PXG_KEYS_DATA, PXG_ID_STATED,
                        .default_text = "noise", .minimum = 1},
@@ -80,6 +83,9 @@ const pxg_key pxg_keys[] = {
      PXG_ID_STATED, .default_text = "0", .maximum = INT32_MAX},
     {"guards", "whether guard bands surround each image", &pxg_kind_flag, FIELD(guards),
      PXG_KEYS_PLACEMENT, PXG_ID_STATED, .default_text = "true"},
+    {"cache", "whether each call finds its images where the last left them, or in memory",
+     &pxg_kind_choice, FIELD(cache), PXG_KEYS_PLACEMENT, PXG_ID_STATED, .default_text = "warm",
+     .choices = cache_names},
     {"local_size", "the OpenCL work-group: WxH, or N for Nx1", &pxg_kind_group_size,
      FIELD(options.local_size), PXG_KEYS_LAUNCH, PXG_ID_SWEPT, .optional_for_backends = true, AUTO,
      .minimum = 1, .maximum = MAX_GROUP_ITEMS},

@@ -228,6 +228,15 @@ static bool read_mapping(const pxg_key *key, json_t *value, pxg_field *field,
     return json_is_object(value) || pxg_listener_tell(listener, value, key, "takes a mapping");
 }
 
+static bool read_steps(const pxg_key *key, json_t *value, pxg_field *field,
+                       const pxg_listener *listener) {
+    field->json = value;
+    pxg_error limit;
+    pxg_error_set(&limit, "takes a list of 1 to %d steps", PXG_MAX_STEPS);
+    return (json_array_size(value) > 0 && json_array_size(value) <= PXG_MAX_STEPS) ||
+           pxg_listener_tell(listener, value, key, limit.message);
+}
+
 static bool read_kernel(const pxg_key *key, json_t *value, pxg_field *field,
                         const pxg_listener *listener) {
     if (json_is_string(value) && is_word(key, json_string_value(value))) {
@@ -347,6 +356,8 @@ const pxg_kind pxg_kind_texts = {sizeof(json_t *), .is_list = true, .read = read
 const pxg_kind pxg_kind_set = {sizeof(unsigned), .is_list = true, .read = read_set,
                                .write = write_set};
 const pxg_kind pxg_kind_mapping = {sizeof(json_t *), .read = read_mapping, .write = write_json};
+const pxg_kind pxg_kind_steps = {sizeof(json_t *), .is_list = true, .read = read_steps,
+                                 .write = write_json};
 const pxg_kind pxg_kind_tolerance = {sizeof(pxg_tolerance), .read = read_tolerance,
                                      .write = write_tolerance};
 const pxg_kind pxg_kind_kernel = {sizeof(json_t *), .read = read_kernel, .write = write_kernel};

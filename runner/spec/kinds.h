@@ -77,6 +77,7 @@ extern const pxg_kind pxg_kind_set;     /* `set`: PXG_BIT of each choice */
 extern const pxg_kind pxg_kind_mapping; /* `json`: any object */
 extern const pxg_kind pxg_kind_list;    /* `json`: numbers from minimum to maximum */
 extern const pxg_kind pxg_kind_matrix;  /* `json`: rows of those */
+extern const pxg_kind pxg_kind_steps;   /* `json`: an array, whose items steps.c reads */
 extern const pxg_kind pxg_kind_tolerance;
 extern const pxg_kind pxg_kind_kernel; /* `json`: any object, or NULL for the word */
 

@@ -70,21 +70,25 @@ const char *pxg_label_name(pxg_pool *pool, const char *text) {
     return pxg_pool_text(pool, label);
 }
 
-/* Lists and mappings read as `kernel+upload` and `abs1+bias0.25`, and rows as `1+2_3+4`. */
-static void spell(json_t *value, char **text) {
+/* Lists and mappings read as `kernel+upload` and `abs1+bias0.25`, and rows as `1+2_3+4`. With
+ * `has_shares`, 50% reads as `50pct`. */
+static void spell(json_t *value, bool has_shares, char **text) {
     size_t index = 0;
     const char *name = NULL;
     json_t *item = NULL;
     json_array_foreach (value, index, item) {
         pxg_append(text, "%s", index == 0 ? "" : json_is_array(item) ? "_" : "+");
-        spell(item, text);
+        spell(item, has_shares, text);
     }
     json_object_foreach (value, name, item) {
         pxg_append(text, "%s%s", index++ > 0 ? "+" : "", name);
-        spell(item, text);
+        spell(item, has_shares, text);
     }
     if (json_is_string(value)) {
-        pxg_append(text, "%s", json_string_value(value));
+        const char *word = json_string_value(value);
+        size_t length = json_string_length(value);
+        bool is_share = has_shares && length > 0 && word[length - 1] == '%';
+        pxg_append(text, "%.*s%s", (int)(length - is_share), word, is_share ? "pct" : "");
     } else if (json_is_integer(value)) {
         pxg_append(text, "%lld", json_integer_value(value));
     } else if (json_is_real(value)) {
@@ -97,13 +101,8 @@ static void spell(json_t *value, char **text) {
 const char *pxg_label_value(pxg_pool *pool, const pxg_key *key, const pxg_field *field) {
     json_t *value = key->kind->write(key, field);
     char *text = NULL;
-    spell(value, &text);
+    spell(value, key->kind->scan || key->kind == &pxg_kind_steps, &text);
     json_decref(value);
-    char *percent = key->kind->scan ? strrchr(text, '%') : NULL;
-    if (percent && !percent[1]) {
-        *percent = '\0';
-        pxg_append(&text, "pct");
-    }
     char label[2 * LABEL_BYTES] = "/";
     write_safe(label + 1, key->name, false);
     size_t used = strlen(label);

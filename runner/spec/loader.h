@@ -27,6 +27,13 @@ bool pxg_packs_read(pxg_loader *loader, pxg_node *node, json_t *paths);
  */
 bool pxg_packs_use(pxg_loader *loader, json_t *paths, pxg_place place);
 
+/* Turns a value of `steps` into what pxg_settings holds, and gives what names it in ids. */
+bool pxg_steps_read(pxg_loader *loader, pxg_field *field, pxg_field *named,
+                    const pxg_listener *listener);
+
+/* A pipeline as an operation: it takes what its first step takes, and has no parameters. */
+const pxg_offer *pxg_steps_offer(pxg_loader *loader, const json_t *steps);
+
 /* Adds the workloads of one YAML document. Returns false if it is empty. */
 bool pxg_entries_read(pxg_loader *loader, const pxg_node *document);
 

@@ -19,7 +19,8 @@ static bool is_asked(const pxg_workload *workload, const char *pack) {
 
 /* Whether the workload asks what `last`, which may be NULL, has asked. */
 static bool asks_again(const pxg_workload *workload, const pxg_workload *last) {
-    return last && workload->settings.params == last->settings.params &&
+    return last && !workload->settings.steps &&
+           workload->settings.params == last->settings.params &&
            memcmp(&workload->settings.shape, &last->settings.shape, sizeof(pxg_shape)) == 0;
 }
 
@@ -29,7 +30,7 @@ static bool starts_with_word(const char *text, const char *word) {
            text[length] != '_';
 }
 
-/* The place of the parameter with which the cause starts, or else of the workload. */
+/* The place of the parameter with which the cause starts, or else of the steps or the workload. */
 static pxg_place blame(const pxg_workload *workload, const char *cause) {
     const pxg_operation *operation = &workload->sweep->offer->operation;
     for (size_t i = 0; i < pxg_param_count(operation); i++) {
@@ -38,7 +39,7 @@ static pxg_place blame(const pxg_workload *workload, const char *cause) {
             return pxg_workload_place(workload, name, NULL);
         }
     }
-    return workload->sweep->place;
+    return pxg_workload_place(workload, "steps", NULL);
 }
 
 static void refuse(refusals *told, const pxg_workload *workload, const char *cause) {
@@ -46,7 +47,7 @@ static void refuse(refusals *told, const pxg_workload *workload, const char *cau
         *told = (refusals){told->problems, workload->sweep, 0};
     }
     if (told->count < MAX_REFUSALS_PER_SWEEP) {
-        const char *name = workload->settings.operation;
+        const char *name = workload->settings.steps ? "steps" : workload->settings.operation;
         pxg_place place = blame(workload, cause);
         told->count += starts_with_word(cause, name)
                            ? pxg_problems_add(told->problems, place, "%s", cause)

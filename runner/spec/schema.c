@@ -80,6 +80,12 @@ static json_t *kind_schema(const pxg_key *key) {
             either(number_in_range("number", key), list_of(number_in_range("number", key)));
         return kind == &pxg_kind_list ? row : either(row, list_of(json_incref(row)));
     }
+    if (kind == &pxg_kind_steps) {
+        json_t *step = either(json_pack("{s:s}", "type", "string"),
+                              mapping_of(json_pack("{s:{s:s}, s:{s:s}}", "operation", "type",
+                                                   "string", "params", "type", "object")));
+        return either(step, list_of(json_incref(step)));
+    }
     if (kind == &pxg_kind_tolerance) {
         return tolerance_schema(key);
     }

@@ -17,6 +17,8 @@ typedef enum {
     PXG_PHASE_COUNT,
 } pxg_phase;
 
+typedef enum { PXG_CACHE_WARM, PXG_CACHE_COLD } pxg_cache;
+
 /* As specs write them; each ends with NULL. */
 extern const char *const pxg_phase_names[];
 extern const char *const pxg_type_names[];
@@ -34,6 +36,7 @@ typedef struct {
     const char *name;
     const char *operation;
     json_t *params; /* every parameter by name, with defaults filled in and percentages resolved */
+    json_t *steps;  /* NULL, or [{operation, params}], in which a percentage stays one */
     pxg_shape shape;
     const char *input; /* a pattern's name, or an absolute path */
     int64_t seed;
@@ -50,6 +53,7 @@ typedef struct {
     int32_t row_padding; /* elements after each row */
     int32_t offset;      /* elements before the first row */
     bool guards;
+    int32_t cache; /* a pxg_cache */
     pxg_tolerance tolerance;
     double threshold; /* 0.05 for 5% */
     unsigned gate;    /* PXG_BIT of each pxg_phase */

@@ -18,6 +18,11 @@ typedef struct {
 
 pxg_poison pxg_poison_of_run(size_t run);
 
+/* For the frame after `step` of a pipeline: unlike the bytes of the frames before and after it. */
+static inline unsigned char pxg_poison_of_link(pxg_poison poison, size_t step) {
+    return poison.host ^ (unsigned char)(step % 2);
+}
+
 /* Lays out a frame without memory. Padding and offset are in elements. */
 pxg_frame pxg_frame_layout(pxg_shape shape, int32_t row_padding, int32_t offset, bool guards);
 

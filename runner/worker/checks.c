@@ -17,13 +17,21 @@ static const pxg_frame *output_frame(const pxg_job *job) {
     return &job->task.frames[input_count(job)];
 }
 
-static pxg_status upload_into_poison(const pxg_server *server, pxg_error *error) {
+static pxg_status move(pxg_server *server, pxg_transfer transfer, pxg_error *error) {
+    return pxg_lineup_transfer(&server->job.lineup, transfer, false, error);
+}
+
+static pxg_status upload_into_poison(pxg_server *server, pxg_error *error) {
     const pxg_job *job = &server->job;
+    for (size_t step = 0; step + 1 < job->lineup.step_count; step++) {
+        pxg_frame_poison(pxg_lineup_link(&job->lineup, step),
+                         pxg_poison_of_link(job->poison, step));
+    }
     for (size_t i = 0; i < job->task.frame_count; i++) {
         pxg_frame_poison(&job->task.frames[i],
                          i < input_count(job) ? job->poison.input : job->poison.device);
     }
-    if (pxg_serve_transfer(server, PXG_STORE_FRAMES, error) != PXG_OK) {
+    if (move(server, PXG_STORE_FRAMES, error) != PXG_OK) {
         return PXG_FAILED;
     }
     for (size_t i = 0; i < input_count(job); i++) {
@@ -33,7 +41,7 @@ static pxg_status upload_into_poison(const pxg_server *server, pxg_error *error)
     if (server->backend->transfer && job->task.options.memory != PXG_MEMORY_HOST_PTR) {
         pxg_frame_poison_rows(output_frame(job), job->poison.host);
     }
-    return pxg_serve_transfer(server, PXG_UPLOAD, error);
+    return move(server, PXG_UPLOAD, error);
 }
 
 pxg_status pxg_serve_launch(pxg_server *server, json_t *request, json_t *reply, pxg_error *error) {
@@ -44,13 +52,13 @@ pxg_status pxg_serve_launch(pxg_server *server, json_t *request, json_t *reply, 
     pxg_serve_step("launch");
     int64_t event_ns = 0;
     int64_t start_ns = pxg_clock_ns();
-    pxg_status status = server->backend->run(server->job.instance, 1, &event_ns, error);
+    pxg_status status = pxg_lineup_run(&server->job.lineup, 1, false, &event_ns, error);
     json_object_set_new(reply, "ns", json_integer(pxg_clock_ns() - start_ns));
     if (status != PXG_OK) {
         return status;
     }
     pxg_serve_step("download");
-    return pxg_serve_transfer(server, PXG_DOWNLOAD, error);
+    return move(server, PXG_DOWNLOAD, error);
 }
 
 pxg_status pxg_serve_hash(pxg_server *server, json_t *request, json_t *reply, pxg_error *error) {
@@ -115,6 +123,12 @@ static json_t *inspect_frames(const pxg_job *job) {
         failure = pxg_frame_inspect(&job->task.frames[i], job->poison.input, &original, label);
         free(label);
     }
+    for (size_t step = 0; !failure && step + 1 < job->lineup.step_count; step++) {
+        char *label = pxg_format("output of step %zu", step + 1);
+        failure = pxg_frame_inspect(pxg_lineup_link(&job->lineup, step),
+                                    pxg_poison_of_link(job->poison, step), NULL, label);
+        free(label);
+    }
     return failure;
 }
 
@@ -133,7 +147,7 @@ pxg_status pxg_serve_inspect(pxg_server *server, json_t *request, json_t *reply,
     }
     /* Fetching overwrites the downloaded rows, so it comes second. */
     if (!failure) {
-        if (pxg_serve_transfer(server, PXG_FETCH_FRAMES, error) != PXG_OK) {
+        if (move(server, PXG_FETCH_FRAMES, error) != PXG_OK) {
             return PXG_FAILED;
         }
         failure = inspect_frames(&server->job);

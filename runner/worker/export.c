@@ -137,6 +137,11 @@ pxg_status pxg_serve_export(pxg_server *server, json_t *request, json_t *reply, 
     }
     pxg_launch *launch = pxg_alloc(1, sizeof *launch);
     pxg_status status = pxg_job_open(server, request, error);
+    if (status == PXG_OK && server->job.settings.steps) {
+        status = pxg_unsupported(
+            error, "a repro holds one operation; make the step a workload of its own, with the "
+                   "earlier steps' output (--save-images) as its input");
+    }
     if (status == PXG_OK) {
         status = server->backend->plan((size_t)pxg_json_number(request, "device"),
                                        pxg_json_flag(request, "build"), &server->job.task, launch,

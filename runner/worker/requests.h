@@ -4,7 +4,7 @@
 
 #include "kernel/plan.h"
 #include "verify/compare.h"
-#include "worker/stage.h"
+#include "worker/lineup.h"
 
 /* The case in hand, from `prepare` to `release`. */
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
     pxg_task task;
     pxg_kernel kernel;                       /* the spec's own, if it has one */
     pxg_frame allocated[PXG_MAX_INPUTS + 1]; /* the task's frames before the backend saw them */
-    void *instance;
+    pxg_lineup lineup;
     bool runs_pack_code; /* as the backend says */
     pxg_poison poison;   /* of the latest checked run */
 } pxg_job;
@@ -84,8 +84,5 @@ void pxg_serve_step(const char *step);
 
 /* A task's `note_build`. */
 void pxg_serve_note_build(const char *options, const char *log);
-
-/* The backend's transfer, if it has any. */
-pxg_status pxg_serve_transfer(const pxg_server *server, pxg_transfer transfer, pxg_error *error);
 
 #endif

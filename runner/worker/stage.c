@@ -45,11 +45,14 @@ pxg_status pxg_stage_open(pxg_stage *stage, const pxg_pack *pack, const pxg_sett
                           bool writing, pxg_error *error) {
     pxg_task *task = &stage->task;
     pack = pxg_golden_stands_alone(settings) ? &pxg_golden_pack : pack;
-    if (pxg_problem_read(pack, settings, &task->operation, &task->problem, error) != PXG_OK ||
-        pxg_operation_describe(task->operation, &task->problem, &stage->description, error) !=
-            PXG_OK ||
-        (settings->golden &&
-         pxg_image_probe(settings->golden, false, &stage->description.output, error) != PXG_OK)) {
+    if (pxg_pipeline_read(pack, settings, &stage->pipeline, error) != PXG_OK) {
+        return PXG_FAILED;
+    }
+    task->operation = stage->pipeline.steps->operation;
+    task->problem = stage->pipeline.steps->problem;
+    stage->description = stage->pipeline.whole;
+    if (settings->golden &&
+        pxg_image_probe(settings->golden, false, &stage->description.output, error) != PXG_OK) {
         return PXG_FAILED;
     }
     task->frame_count = task->operation->input_count + 1;
@@ -85,6 +88,10 @@ pxg_image pxg_stage_image(const pxg_stage *stage, size_t index) {
     return pxg_frame_image(&stage->task.frames[index]);
 }
 
+pxg_frame pxg_frame_of(const pxg_settings *settings, pxg_shape shape) {
+    return pxg_frame_layout(shape, settings->row_padding, settings->offset, settings->guards);
+}
+
 static pxg_status write_inputs(const pxg_stage *stage, const pxg_settings *settings,
                                pxg_error *error) {
     pxg_status status = PXG_OK;
@@ -102,9 +109,8 @@ static void reference_part(void *rows, size_t part, int32_t first, int32_t end) 
     pxg_rows_run(rows, part, first, end, 1);
 }
 
-static pxg_status compute_reference(const pxg_stage *stage, pxg_error *error) {
+static pxg_status compute_step(const pxg_task *task, pxg_error *error) {
     enum { COST_OVER_A_COPY = 16 };
-    const pxg_task *task = &stage->task;
     const pxg_frame *expected = &task->frames[task->frame_count - 1];
     pxg_rows rows = {0};
     pxg_status status = task->operation->reference(&task->problem, &rows.code, error);
@@ -114,10 +120,38 @@ static pxg_status compute_reference(const pxg_stage *stage, pxg_error *error) {
     if (status == PXG_OK) {
         /* What a faulty reference leaves unwritten must not be the last workload's right answer. */
         pxg_frame_poison(expected, 0);
-        pxg_parallel_rows(rows.count, stage->bytes * COST_OVER_A_COPY, reference_part, &rows);
+        pxg_parallel_rows(rows.count, (task->frames->bytes + expected->bytes) * COST_OVER_A_COPY,
+                          reference_part, &rows);
         pxg_rows_finish(&rows);
     }
     pxg_rows_clear(&rows);
+    return status;
+}
+
+static pxg_status compute_reference(const pxg_stage *stage, pxg_error *error) {
+    const pxg_pipeline *pipeline = &stage->pipeline;
+    pxg_task task = stage->task;
+    pxg_frame links[2] = {0}; /* that which a step reads, and that which it writes */
+    pxg_status status = PXG_OK;
+    for (size_t i = 0; status == PXG_OK && i < pipeline->count; i++) {
+        const pxg_step *step = &pipeline->steps[i];
+        pxg_frame output = stage->task.frames[stage->task.frame_count - 1];
+        pxg_frame_free(&links[i % 2]);
+        if (i + 1 < pipeline->count) {
+            output = pxg_frame_layout(step->description.output, 0, 0, false);
+            status = pxg_memory_check(output.bytes, error);
+            status = status == PXG_OK ? pxg_frame_allocate(&output, error) : status;
+            links[i % 2] = output;
+        }
+        task.operation = step->operation;
+        task.problem = step->problem;
+        task.frame_count = step->operation->input_count + 1;
+        task.frames[task.frame_count - 1] = output;
+        status = status == PXG_OK ? compute_step(&task, error) : status;
+        task.frames[0] = output;
+    }
+    pxg_frame_free(&links[0]);
+    pxg_frame_free(&links[1]);
     return status;
 }
 

@@ -3,11 +3,12 @@
 #ifndef PXG_WORKER_STAGE_H
 #define PXG_WORKER_STAGE_H
 
-#include "spec/settings.h"
+#include "spec/pipeline.h"
 
 typedef struct {
-    pxg_task task; /* the problem, with tightly packed frames that lie in the stage */
-    pxg_description description;
+    pxg_task task; /* the first step's problem, with tightly packed frames that lie in the stage */
+    pxg_pipeline pipeline;
+    pxg_description description; /* of the whole */
     void *memory;
     size_t bytes;
 } pxg_stage;
@@ -19,5 +20,8 @@ void pxg_stage_close(pxg_stage *stage);
 
 /* An input, or after the last input the expected output. */
 pxg_image pxg_stage_image(const pxg_stage *stage, size_t index);
+
+/* The frame that a backend gets for an image of `shape`, without memory. */
+pxg_frame pxg_frame_of(const pxg_settings *settings, pxg_shape shape);
 
 #endif

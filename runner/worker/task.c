@@ -13,20 +13,11 @@ static pxg_status allocate_frames(pxg_job *job, pxg_error *error) {
     pxg_task *task = &job->task;
     pxg_status status = PXG_OK;
     for (size_t i = 0; status == PXG_OK && i < task->frame_count; i++) {
-        job->allocated[i] = pxg_frame_layout(task->frames[i].shape, settings->row_padding,
-                                             settings->offset, settings->guards);
+        job->allocated[i] = pxg_frame_of(settings, task->frames[i].shape);
         status = pxg_frame_allocate(&job->allocated[i], error);
         task->frames[i] = job->allocated[i];
     }
     return status;
-}
-
-static size_t frames_bytes(const pxg_task *task) {
-    size_t bytes = 0;
-    for (size_t i = 0; i < task->frame_count; i++) {
-        bytes += task->frames[i].bytes;
-    }
-    return bytes;
 }
 
 pxg_status pxg_job_open(pxg_server *server, json_t *request, pxg_error *error) {
@@ -53,13 +44,10 @@ pxg_status pxg_job_open(pxg_server *server, json_t *request, pxg_error *error) {
 pxg_status pxg_serve_prepare(pxg_server *server, json_t *request, json_t *reply, pxg_error *error) {
     pxg_job *job = &server->job;
     pxg_status status = pxg_job_open(server, request, error);
+    job->lineup.backend = server->backend;
     if (status == PXG_OK) {
-        /* Nothing is touched yet. A device's twin of each frame may lie in host memory too. */
-        size_t copies = server->backend->transfer ? 2 : 1;
-        status = pxg_memory_check(copies * frames_bytes(&job->task), error);
-    }
-    if (status == PXG_OK) {
-        status = server->backend->prepare(server->device, &job->task, &job->instance, error);
+        status = pxg_lineup_prepare(&job->lineup, server->device, &job->task, &job->stage,
+                                    &job->settings, error);
     }
     json_object_set_new(reply, "build_ns", json_integer(job->task.build_ns));
     return status;
@@ -74,20 +62,15 @@ pxg_status pxg_serve_pin(pxg_server *server, json_t *request, json_t *reply, pxg
     return PXG_OK;
 }
 
-pxg_status pxg_serve_transfer(const pxg_server *server, pxg_transfer transfer, pxg_error *error) {
-    const pxg_backend *backend = server->backend;
-    return backend->transfer ? backend->transfer(server->job.instance, transfer, error) : PXG_OK;
-}
-
-static pxg_status call_phase(const pxg_server *server, pxg_phase phase, double calls,
-                             int64_t *event_ns, pxg_error *error) {
+static pxg_status call_phase(pxg_lineup *lineup, pxg_phase phase, double calls, int64_t *event_ns,
+                             pxg_error *error) {
     if (phase == PXG_PHASE_KERNEL) {
-        return server->backend->run(server->job.instance, calls, event_ns, error);
+        return pxg_lineup_run(lineup, calls, true, event_ns, error);
     }
     pxg_status status = PXG_OK;
     for (int64_t call = 0; status == PXG_OK && call < (int64_t)calls; call++) {
-        status = pxg_serve_transfer(server, phase == PXG_PHASE_UPLOAD ? PXG_UPLOAD : PXG_DOWNLOAD,
-                                    error);
+        status = pxg_lineup_transfer(lineup, phase == PXG_PHASE_UPLOAD ? PXG_UPLOAD : PXG_DOWNLOAD,
+                                     true, error);
     }
     return status;
 }
@@ -98,11 +81,11 @@ pxg_status pxg_serve_turn(pxg_server *server, json_t *request, json_t *reply, px
     int64_t event_ns = PXG_NO_EVENT_TIME;
     pxg_status status = PXG_OK;
     if (pxg_json_flag(request, "lead_in")) {
-        status = call_phase(server, phase, 1, &event_ns, error);
+        status = call_phase(&server->job.lineup, phase, 1, &event_ns, error);
     }
     int64_t start_ns = pxg_clock_ns();
     if (status == PXG_OK) {
-        status = call_phase(server, phase, calls, &event_ns, error);
+        status = call_phase(&server->job.lineup, phase, calls, &event_ns, error);
     }
     int64_t elapsed_ns = pxg_clock_ns() - start_ns;
     json_object_set_new(reply, "ns", json_integer(elapsed_ns));
@@ -139,7 +122,7 @@ pxg_status pxg_serve_release(pxg_server *server, json_t *request, json_t *reply,
     json_object_set_new(reply, "isa", json_integer(job->task.isa));
     json_object_set_new(reply, "flops", json_real(job->stage.description.flops));
     pxg_threads_unpin();
-    server->backend->release(job->instance);
+    pxg_lineup_release(&job->lineup);
     for (size_t i = 0; i < job->task.frame_count; i++) {
         pxg_frame_free(&job->allocated[i]);
     }

@@ -14,7 +14,7 @@ NO_FAULT = {"OPENCL_LAYERS": str(LAYER)}
 
 # The cheapest program to build: pixelgate.spec(**PLAIN_COPY).
 PLAIN_COPY = {"operation": "copy", "variant": "plain", "channels": 3, "backends": ["opencl"]}
-STORE = "[x * CHANNELS + channel] = pixel[channel];"  # where every plain kernel stores
+STORE = "[x * OUTPUT_CHANNELS + channel] = pixel[channel];"  # where every plain kernel stores
 LOAD = "[x * CHANNELS + channel];"  # and where it loads
 LAUNCH = "clEnqueueNDRangeKernel"
 WIDTH, HEIGHT, ROW_BYTES = 97, 61, 97 * 3  # of pixelgate.spec(**PLAIN_COPY)
@@ -53,7 +53,7 @@ def one_wrong_element(workspace, byte=100):
 
 def miscompile(workspace):
     """A plain kernel gets column 5 wrong, unless it is built with -cl-opt-disable."""
-    wrong = "[x * CHANNELS + channel] = pixel[channel] + (x == 5);"
+    wrong = "[x * OUTPUT_CHANNELS + channel] = pixel[channel] + (x == 5);"
     return Fault(workspace, "miscompile", find=STORE, replace=wrong)
 
 

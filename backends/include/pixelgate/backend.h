@@ -58,6 +58,12 @@ typedef struct {
     pxg_frame frames[PXG_MAX_INPUTS + 1];
     size_t frame_count;
 
+    /* In a pipeline, and only for a backend with `run_schedule` or without `transfer`: the instance
+     * whose output is this one's input, and whether this one's is the next's. Such a frame stays
+     * on the device, and only its writer stores and fetches it. */
+    void *fed_by;
+    bool feeds_next;
+
     /* Filled by the backend, where they apply. */
     int64_t build_ns; /* 0 when an earlier case's program served */
     int32_t threads;  /* the smallest team that really ran */
@@ -92,7 +98,30 @@ typedef enum {
 /* What `run` gives as the device's own time when there is none, or none that makes sense. */
 enum { PXG_NO_EVENT_TIME = -1, PXG_BAD_EVENT_TIME = -2 };
 
-/* A worker opens one device and serves one task at a time. Every hook returns with the device
+enum { PXG_MAX_STEPS = 16 };
+
+/* Calls that each run the steps of a pipeline, on the next copy of its images. */
+typedef struct {
+    void *const *instances; /* copy by copy, and within a copy step by step */
+    size_t step_count;
+    size_t copy_count;
+    size_t first_copy;
+    double calls; /* as for `run` */
+} pxg_schedule;
+
+static inline void *pxg_schedule_instance(const pxg_schedule *schedule, size_t call, size_t step) {
+    size_t copy = (schedule->first_copy + call) % schedule->copy_count;
+    return schedule->instances[copy * schedule->step_count + step];
+}
+
+/* How much of its work a call does: all, but for a first that stands for a fraction. */
+static inline double pxg_schedule_share(const pxg_schedule *schedule, size_t call) {
+    double fraction = schedule->calls - (double)(int64_t)schedule->calls;
+    return call == 0 && fraction > 0 ? fraction : 1;
+}
+
+/* A worker opens one device and serves one case at a time, which for `steps` and `cache: cold` is
+ * several tasks. Every hook returns with the device
  * idle. `release` and `close` take NULL, and whatever a failed `prepare` or `open` left. */
 typedef struct {
     uint32_t version;        /* PXG_BACKEND_VERSION; first in every version */
@@ -117,6 +146,9 @@ typedef struct {
      * device's limits and not the kernels'. The caller frees the tables, whatever the outcome. */
     pxg_status (*plan)(size_t index, bool build, pxg_task *task, pxg_launch *launch,
                        pxg_error *error);
+    /* Optional: `run` for several instances, with no wait between them. A backend that has
+     * `transfer` needs it for `steps` and `cache: cold`. */
+    pxg_status (*run_schedule)(const pxg_schedule *schedule, int64_t *event_ns, pxg_error *error);
 } pxg_backend;
 
 extern PXG_EXPORT const pxg_backend pxg_backend_exported;

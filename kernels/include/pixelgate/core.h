@@ -38,6 +38,7 @@ PXG_PRINTF(2) static inline void pxg_error_set(pxg_error *error, const char *for
 
 /* Specs and files give inputs of the first three. The others are for outputs. */
 typedef enum { PXG_U8, PXG_U16, PXG_F32, PXG_S16, PXG_U32, PXG_TYPE_COUNT } pxg_type;
+enum { PXG_INPUT_TYPE_COUNT = PXG_S16 };
 
 static inline size_t pxg_type_bytes(pxg_type type) {
     static const size_t bytes[PXG_TYPE_COUNT] = {1, 2, 4, 2, 4};

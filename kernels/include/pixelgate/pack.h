@@ -65,6 +65,9 @@ typedef struct {
     pxg_shape output;
     pxg_bound bound;
     double flops; /* of one call, where arithmetic is the point: reports then give GFLOP/s */
+    /* Optional, for pipelines of floats: the most by which the output can magnify the input's
+     * largest error, or its largest magnitude. 1 for a mean. */
+    double gain;
 } pxg_description;
 
 typedef struct {

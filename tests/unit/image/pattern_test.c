@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PATTERNS = 4, KINDS = PATTERNS * PXG_TYPE_COUNT };
+enum { PATTERNS = 4, KINDS = PATTERNS * PXG_INPUT_TYPE_COUNT };
 
-static const double highest[PXG_TYPE_COUNT] = {UINT8_MAX, UINT16_MAX, 1};
+static const double highest[PXG_INPUT_TYPE_COUNT] = {UINT8_MAX, UINT16_MAX, 1};
 
 static pxg_hash hash_of(int pattern, uint64_t seed, pxg_shape shape, size_t padding) {
     pxg_image image = image_of_pattern(pxg_pattern_names[pattern], seed, shape, padding);
@@ -28,9 +28,9 @@ START_TEST(pixels_are_pinned_whatever_the_pitch) {
         "80d0f016abe679464fe21b3252bcbe2e", "44d58e7be4955254d825875580b48b80",
         "e5fd60cd59dc3ae6f4189fe2543f3b6d", "db463851248d79d4640e3e538e103697",
     };
-    pxg_shape shape = {1031, 211, 3, (pxg_type)(_i % PXG_TYPE_COUNT)};
+    pxg_shape shape = {1031, 211, 3, (pxg_type)(_i % PXG_INPUT_TYPE_COUNT)};
     for (size_t padding = 0; padding < 8; padding += 7) {
-        pxg_hash hash = hash_of(_i / PXG_TYPE_COUNT, 1, shape, padding);
+        pxg_hash hash = hash_of(_i / PXG_INPUT_TYPE_COUNT, 1, shape, padding);
         ck_assert_str_eq(hash.text, pinned[_i]);
     }
 }
@@ -38,12 +38,12 @@ END_TEST
 
 START_TEST(seeds_and_channels_differ_and_padding_is_kept) {
     enum { SIDE = 13, PADDING = 3 };
-    pxg_shape shape = {SIDE, SIDE, PXG_MAX_CHANNELS, (pxg_type)(_i % PXG_TYPE_COUNT)};
+    pxg_shape shape = {SIDE, SIDE, PXG_MAX_CHANNELS, (pxg_type)(_i % PXG_INPUT_TYPE_COUNT)};
     for (uint64_t seed = 0; seed < 20; seed++) {
         pxg_image image =
-            image_of_pattern(pxg_pattern_names[_i / PXG_TYPE_COUNT], seed, shape, PADDING);
+            image_of_pattern(pxg_pattern_names[_i / PXG_INPUT_TYPE_COUNT], seed, shape, PADDING);
         pxg_hash own = pxg_hash_image(&image);
-        pxg_hash next = hash_of(_i / PXG_TYPE_COUNT, seed + 1, shape, 0);
+        pxg_hash next = hash_of(_i / PXG_INPUT_TYPE_COUNT, seed + 1, shape, 0);
         ck_assert_str_ne(own.text, next.text);
         for (size_t pair = 0; pair < PXG_MAX_CHANNELS * PXG_MAX_CHANNELS; pair++) {
             size_t a = pair / PXG_MAX_CHANNELS;
@@ -133,8 +133,9 @@ END_TEST
 void pxg_test_register(TCase *tests) {
     tcase_add_loop_test(tests, pixels_are_pinned_whatever_the_pitch, 0, KINDS);
     tcase_add_loop_test(tests, seeds_and_channels_differ_and_padding_is_kept, 0, KINDS);
-    tcase_add_loop_test(tests, noise_is_uniform_over_the_range, 0, PXG_TYPE_COUNT);
-    tcase_add_loop_test(tests, gradient_is_smooth_and_spans_the_range, 0, PXG_TYPE_COUNT);
-    tcase_add_loop_test(tests, extremes_has_short_and_long_runs_both_ways, 0, 2 * PXG_TYPE_COUNT);
+    tcase_add_loop_test(tests, noise_is_uniform_over_the_range, 0, PXG_INPUT_TYPE_COUNT);
+    tcase_add_loop_test(tests, gradient_is_smooth_and_spans_the_range, 0, PXG_INPUT_TYPE_COUNT);
+    tcase_add_loop_test(tests, extremes_has_short_and_long_runs_both_ways, 0,
+                        2 * PXG_INPUT_TYPE_COUNT);
     tcase_add_test(tests, an_unknown_name_is_refused);
 }

@@ -8,7 +8,8 @@ static const char every_key[] =
     "{name: n, operation: blur, size: 5x4, channels: 2, type: u16,"
     " params: {sigma: 0.12345678901234567}, input: checker, seed: 8999999999999999999,"
     " backends: opencl:gpu, threads: 2, isa: avx2, memory: host_ptr, variant: plain,"
-    " row_padding: 3, offset: 1, guards: false, local_size: 16x4, build_options: -DA=1,"
+    " row_padding: 3, offset: 1, guards: false, cache: cold, local_size: 16x4, build_options: "
+    "-DA=1,"
     " tolerance: {abs: 1, rel: 0.33333333333333331, ulp: 4}, warmup: 0, iterations: 7, rounds: 3,"
     " golden: a.pgm, kernel: {source: a.cl, entry: a, args: [output, pitch, offset]},"
     " soak: 9, threshold: 7.1%, gate: [build, kernel], timeout: 70.1ms}";
@@ -18,7 +19,8 @@ START_TEST(every_key_survives_json) {
     pxg_test_write("a.cl", "");
     const pxg_settings *first = &test_load(every_key)->workloads->settings;
     json_t *written = pxg_settings_to_json(first, PXG_KEYS_ALL);
-    ck_assert_uint_eq(json_object_size(written), pxg_key_count - 1); /* `packs` is spent by then */
+    /* `packs` is spent by then, and `steps` rules out `operation`. */
+    ck_assert_uint_eq(json_object_size(written), pxg_key_count - 2);
     json_t *loaded = test_round_trip(written);
     pxg_settings read = {0};
     pxg_error error;

@@ -24,6 +24,11 @@ static const struct {
     {{.ulps = 2}, 300, 297, PXG_U16, false},
     {{.absolute = 1, .relative = 0.01}, 1000, 1010, PXG_U16, true},
     {{.absolute = 1, .relative = 0.01}, 1000, 1011, PXG_U16, false},
+    {{.absolute = 1}, -1, 0, PXG_S16, true},
+    {{.absolute = 1}, INT16_MAX, INT16_MIN, PXG_S16, false},
+    {{.relative = 0.01}, -1000, -1010, PXG_S16, true},
+    {{.absolute = 1}, 4e9, 4e9 + 1, PXG_U32, true},
+    {{.absolute = 1}, 4e9, 4e9 + 2, PXG_U32, false},
     {{.absolute = 0}, 1, 1 + FLT_EPSILON, PXG_F32, false},
     {{.absolute = 0}, 0.0, -0.0, PXG_F32, false},
     {{.absolute = 0}, FLT_MIN / 2, 0, PXG_F32, false},
@@ -160,7 +165,7 @@ void pxg_test_register(TCase *tests) {
     tcase_add_loop_test(tests, an_element_passes_if_any_bound_holds, 0, PXG_COUNT(rules));
     tcase_add_loop_test(tests, the_last_element_of_a_large_image_counts, 0, 2 * PXG_TYPE_COUNT);
     tcase_add_test(tests, a_failure_gives_the_first_and_the_worst);
-    tcase_add_loop_test(tests, truncation_fails_by_its_mean, 0, PXG_TYPE_COUNT);
+    tcase_add_loop_test(tests, truncation_fails_by_its_mean, 0, PXG_INPUT_TYPE_COUNT);
     tcase_add_loop_test(tests, balanced_or_few_errors_have_no_bias, 0, 2);
     tcase_add_loop_test(tests, the_map_shows_one_slight_error, 0, 2);
     tcase_add_test(tests, the_peak_is_the_largest_finite_magnitude);
