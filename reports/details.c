@@ -1,9 +1,9 @@
 #include "details.h"
 
+#include "facts.h"
 #include "fields.h"
 #include "wording.h"
 
-#include <stdint.h>
 #include <string.h>
 
 enum {
@@ -11,12 +11,9 @@ enum {
     LABEL_WIDTH = 11,
     VALUE_COLUMN = INDENT + LABEL_WIDTH,
     MOST_FAILURES = 10,
-    MOST_LOG_LINES = 12,
     MOST_GROUPS = 10,
     MOST_INCONCLUSIVE = 10,
 };
-
-const char *const pxg_image_keys[] = {"output", "expected", "difference", NULL};
 
 static bool is_inconclusive(const json_t *record) {
     return strcmp(pxg_case_verdict(record), "inconclusive") == 0;
@@ -26,123 +23,23 @@ static void label(const pxg_page *page, const char *name) {
     pxg_page_print(page, PXG_INK_FAINT, "%*s%-*s", INDENT, "", LABEL_WIDTH, name);
 }
 
-static void prose(const pxg_page *page, const char *name, const json_t *object, const char *key) {
-    const char *sentence = NULL;
-    for (size_t i = 0; (sentence = pxg_field_sentence(object, key, i)); i++) {
-        label(page, i == 0 ? name : "");
-        pxg_page_wrap(page, VALUE_COLUMN, "%s", sentence);
+/* Takes `facts`. */
+static void print_facts(const pxg_page *page, json_t *facts) {
+    for (size_t i = 0; i < json_array_size(facts); i++) {
+        const json_t *fact = json_array_get(facts, i);
+        const char *text = pxg_field_text(fact, "text");
+        label(page, pxg_field_text(fact, "label"));
+        if (pxg_field_is(fact, "kind", "prose")) {
+            pxg_page_wrap(page, VALUE_COLUMN, "%s", text);
+        } else {
+            fprintf(page->stream, "%s%s\n", pxg_field_is(fact, "kind", "log") ? "| " : "", text);
+        }
     }
-}
-
-/* For what is copied from the screen, and so must not be wrapped. */
-static void verbatim(const pxg_page *page, const char *name, const char *text) {
-    if (text && *text) {
-        label(page, name);
-        fprintf(page->stream, "%s\n", text);
-    }
-}
-
-static void print_value(const pxg_page *page, const char *name, const json_t *value) {
-    if (json_is_string(value)) {
-        fprintf(page->stream, "%s%s", name, json_string_value(value));
-    } else {
-        fprintf(page->stream, "%s%.9g", name, json_number_value(value));
-    }
-}
-
-static void print_element(const pxg_page *page, const char *name, const json_t *element) {
-    if (!json_object_get(element, "actual")) {
-        return;
-    }
-    label(page, name);
-    print_value(page, "x ", json_object_get(element, "x"));
-    print_value(page, ", y ", json_object_get(element, "y"));
-    print_value(page, ", channel ", json_object_get(element, "channel"));
-    print_value(page, ": expected ", json_object_get(element, "expected"));
-    print_value(page, ", got ", json_object_get(element, "actual"));
-    fputc('\n', page->stream);
-}
-
-static void print_mismatch(const pxg_page *page, const json_t *record) {
-    const json_t *failure = json_object_get(record, "failure");
-    const json_t *first = json_object_get(failure, "first");
-    const json_t *worst = json_object_get(failure, "worst");
-    if (!strstr(pxg_field_text(record, "reason"), pxg_field_text(failure, "message"))) {
-        prose(page, "found", failure, "message");
-    }
-    print_element(page, "first", first);
-    if (!json_equal(first, worst)) {
-        print_element(page, "worst", worst);
-    }
-    prose(page, "run", failure, "run");
-}
-
-static void print_expectation(const pxg_page *page, const json_t *record) {
-    const json_t *expectation = json_object_get(record, "expectation");
-    if (json_is_object(expectation)) {
-        label(page, "listed");
-        fprintf(page->stream, "as %s at %s\n", pxg_field_text(expectation, "status"),
-                pxg_field_text(expectation, "source"));
-    }
-}
-
-static void print_origin(const pxg_page *page, const json_t *record) {
-    const char *device = pxg_field_text(record, "device");
-    const char *driver = pxg_field_text(record, "driver");
-    const char *spec = pxg_field_text(record, "spec");
-    if (*device) {
-        label(page, "device");
-        pxg_page_wrap(page, VALUE_COLUMN, "%s%s%s", device, *driver ? ", driver " : "", driver);
-    }
-    if (*spec) {
-        label(page, "spec");
-        fprintf(page->stream, "%s:%.0f\n", spec, pxg_field_number(record, "line"));
-    }
-}
-
-static void print_log(const pxg_page *page, const json_t *record, size_t most_lines) {
-    size_t count = json_array_size(json_object_get(record, "log"));
-    /* A compiler's first error causes the rest; a crash is at the end. */
-    bool from_top = strcmp(pxg_field_text(record, "step"), "build") == 0 &&
-                    strcmp(pxg_field_text(record, "status"), "error") == 0;
-    size_t omitted = count > most_lines ? count - most_lines : 0;
-    if (omitted > 0) {
-        label(page, "log");
-        fprintf(page->stream, "(the %s %zu of %zu lines in results.json)\n",
-                from_top ? "first" : "last", most_lines, count);
-    }
-    size_t first = from_top ? 0 : omitted;
-    for (size_t i = first; i < first + count - omitted; i++) {
-        label(page, i == 0 && omitted == 0 ? "log" : "");
-        fprintf(page->stream, "| %s\n", pxg_field_sentence(record, "log", i));
-    }
+    json_decref(facts);
 }
 
 void pxg_details_of_failure(const pxg_page *page, const json_t *record, bool in_full) {
-    const json_t *speed = json_object_get(record, "speed");
-    json_t *reason = pxg_word_reason(record);
-    label(page, "reason");
-    pxg_page_wrap(page, VALUE_COLUMN, "%s", json_string_value(reason));
-    json_decref(reason);
-    print_mismatch(page, record);
-    prose(page, "step", record, "step");
-    verbatim(page, "soak", pxg_word_soak(record).text);
-    prose(page, "changed", speed, "changed");
-    if (in_full || !is_inconclusive(record)) {
-        prose(page, "note", speed, "note");
-    }
-    print_expectation(page, record);
-    prose(page, "host", record, "host");
-    print_origin(page, record);
-    print_log(page, record, in_full ? SIZE_MAX : MOST_LOG_LINES);
-    for (const char *const *key = pxg_image_keys; *key; key++) {
-        if (*pxg_field_text(record, *key)) {
-            json_t *path = pxg_word_path(page->results, pxg_field_text(record, *key));
-            verbatim(page, *key, json_string_value(path));
-            json_decref(path);
-        }
-    }
-    verbatim(page, "rerun", pxg_field_text(record, "rerun"));
+    print_facts(page, pxg_facts_of_case(page->results, record, in_full));
 }
 
 static void heading(const pxg_page *page, pxg_ink ink, const char *title) {
@@ -325,20 +222,11 @@ void pxg_details_of_notes(const pxg_page *page) {
 }
 
 void pxg_details_of_comparison(const pxg_page *page) {
-    const json_t *summary = json_object_get(page->results, "summary");
-    if (!json_is_object(summary)) {
-        return;
+    json_t *facts = pxg_facts_of_comparison(page->results);
+    if (json_array_size(facts) > 0) {
+        heading(page, PXG_INK_BOLD, "Comparison");
     }
-    heading(page, PXG_INK_BOLD, "Comparison");
-    prose(page, "old", summary, "old");
-    prose(page, "new", summary, "new");
-    double mean = pxg_field_number(summary, "geometric_mean");
-    size_t count = (size_t)json_integer_value(json_object_get(summary, "cases"));
-    if (mean > 0) {
-        label(page, "new/old");
-        pxg_page_wrap(page, VALUE_COLUMN, "%.3fx the kernel time (geometric mean of %s)", mean,
-                      pxg_word_cases(count).text);
-    }
+    print_facts(page, facts);
 }
 
 void pxg_details_of_remarks(const pxg_page *page) {

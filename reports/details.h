@@ -3,11 +3,7 @@
 
 #include "page.h"
 
-/* The members of a case that name an image, then NULL. */
-extern const char *const pxg_image_keys[];
-
-/* All that helps to act on one failure. Unless `in_full`, only the end of its log is shown, and the
- * note of an inconclusive case is left to the run's details. */
+/* Prints `pxg_facts_of_case`. */
 void pxg_details_of_failure(const pxg_page *page, const json_t *record, bool in_full);
 
 /* Each of these prints nothing when it has nothing to say. Remarks are on what failed no case:

@@ -1,6 +1,7 @@
 /* JUnit XML: a suite for each target, and one for the failures that belong to no case. Every string
  * of the page's results is already escaped. */
 #include "details.h"
+#include "facts.h"
 #include "fields.h"
 #include "printable.h"
 #include "report.h"

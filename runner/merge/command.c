@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 
 #include "merge/roll.h"
-#include "reports/details.h"
+#include "reports/facts.h"
 #include "reports/fields.h"
 #include "run/progress.h"
 #include "run/results.h"
