@@ -4,6 +4,7 @@
 #include "execute/home.h"
 #include "repro/command.h"
 #include "run/run.h"
+#include "run/stale.h"
 #include "spec/problems.h"
 
 #include <signal.h>
@@ -195,11 +196,17 @@ pxg_exit pxg_commands_run(int argc, char **argv) {
     pxg_orders orders = {.mode = commands[command].mode, .program = argv[0]};
     pxg_error error;
     bool help = false;
+    bool sound = pxg_options_parse(command, argc - 1, argv + 1, &orders, &help, &error) == PXG_OK;
+    bool publishes = pxg_command_publishes(command) && !help;
+    bool set_aside = publishes && pxg_stale_set_aside(&orders);
     pxg_exit code = PXG_EXIT_USAGE;
-    if (pxg_options_parse(command, argc - 1, argv + 1, &orders, &help, &error) != PXG_OK) {
-        (void)pxg_complain(code, "%s", error.message);
-    } else {
+    if (sound) {
         code = help ? print_help(command) : carry_out_despite_closed_pipe(command, &orders);
+    } else {
+        (void)pxg_complain(code, "%s", error.message);
+    }
+    if (publishes) {
+        pxg_stale_settle(&orders, code, set_aside);
     }
     pxg_orders_clear(&orders);
     return code;

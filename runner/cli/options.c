@@ -103,6 +103,7 @@ static pxg_status read_fail_on(const char *text, void *field, pxg_error *error) 
 #define FIELD(name) offsetof(pxg_orders, name)
 #define GATING (ON(RUN) | ON(RECORD))
 #define RUNNING (GATING | ON(COMPARE))
+#define PUBLISHING (RUNNING | ON(MERGE))
 #define PLANNING (RUNNING | ON(CALIBRATE) | ON(LIST))
 
 static const option_row rows[] = {
@@ -142,7 +143,7 @@ static const option_row rows[] = {
      "a variable for the old side; repeatable"},
     {"new-env", "NAME=VALUE", read_variable, FIELD(new_side.variables), ON(COMPARE), true,
      "one for the new side"},
-    {"out", "DIR", read_text, FIELD(out), RUNNING | ON(MERGE) | ON(CALIBRATE) | ON(REPRO), false,
+    {"out", "DIR", read_text, FIELD(out), PUBLISHING | ON(CALIBRATE) | ON(REPRO), false,
      "where results and reports go (default: pixelgate-out)"},
     {"resume", NULL, read_flag, FIELD(resume), ON(RUN) | ON(COMPARE), false,
      "keep the cases that an earlier attempt finished in that folder"},
@@ -220,26 +221,34 @@ pxg_status pxg_options_parse(pxg_command command, int argc, char **argv, pxg_ord
     }
     pxg_status status = PXG_OK;
     optind = 0;
-    for (int found, at = 1;
-         status == PXG_OK && !*help && (found = getopt_long(argc, argv, "-:h", known, NULL)) != -1;
+    /* After an error the rest is still read, since the caller needs --out even then. */
+    pxg_error later_error;
+    for (int found, at = 1; !*help && (found = getopt_long(argc, argv, "-:h", known, NULL)) != -1;
          at = optind) {
+        pxg_error *fault = status == PXG_OK ? error : &later_error;
+        pxg_status own = PXG_OK;
         if (found >= FIRST_ROW) {
-            status = apply(&rows[found - FIRST_ROW], optarg, orders, error);
+            own = apply(&rows[found - FIRST_ROW], optarg, orders, fault);
         } else if (found == ARGUMENT) {
-            status = read_word(optarg, &orders->arguments, error);
+            own = read_word(optarg, &orders->arguments, fault);
         } else if (found == ':') {
-            status = pxg_fail(error, "%s needs a value", argv[at]);
+            own = pxg_fail(fault, "%s needs a value", argv[at]);
         } else if (found == 'h') {
             *help = true;
         } else {
-            status = refuse(argv[at], argv[0], known, error);
+            own = refuse(argv[at], argv[0], known, fault);
         }
+        status = status == PXG_OK ? own : status;
     }
-    while (status == PXG_OK && optind < argc) {
-        status = read_word(argv[optind++], &orders->arguments, error);
+    while (optind < argc) {
+        (void)read_word(argv[optind++], &orders->arguments, error);
     }
     orders->out = orders->out ? orders->out : "pixelgate-out";
     return status;
+}
+
+bool pxg_command_publishes(pxg_command command) {
+    return (PUBLISHING & PXG_BIT(command)) != 0;
 }
 
 void pxg_options_print(pxg_command command, FILE *stream) {

@@ -21,7 +21,8 @@ typedef enum {
     PXG_COMMAND_COUNT,
 } pxg_command;
 
-/* Reads what follows the command's name, which is argv[0]. With `*help` set, the rest is unread. */
+/* Reads what follows the command's name, which is argv[0]. With `*help` set, the rest is unread.
+ * After an error, `orders` holds the options that were sound. */
 pxg_status pxg_options_parse(pxg_command command, int argc, char **argv, pxg_orders *orders,
                              bool *help, pxg_error *error);
 
@@ -36,6 +37,9 @@ typedef struct {
 /* Describes option `index`, and returns the PXG_BIT of each command that takes it: 0 past the last
  * option. */
 unsigned pxg_option_help(size_t index, pxg_help_entry *entry);
+
+/* Whether the command leaves results and reports in --out. */
+bool pxg_command_publishes(pxg_command command);
 
 /* Frees what parsing allocated. */
 void pxg_orders_clear(pxg_orders *orders);

@@ -18,21 +18,12 @@ typedef struct {
     size_t part_count;
 } merger;
 
-static bool is_same_file(const char *one, const char *other) {
-    char *real_one = realpath(one, NULL);
-    char *real_other = realpath(other, NULL);
-    bool same = real_one && real_other && strcmp(real_one, real_other) == 0;
-    free(real_other);
-    free(real_one);
-    return same;
-}
-
 static pxg_status check_inputs_survive(const pxg_orders *orders, pxg_error *error) {
     char *written = pxg_format("%s/results.json", orders->out);
     pxg_status status = PXG_OK;
     for (size_t i = 0; status == PXG_OK && i < orders->arguments.count; i++) {
         const char *input = orders->arguments.items[i];
-        if (is_same_file(input, orders->out) || is_same_file(input, written)) {
+        if (pxg_path_is_same(input, orders->out) || pxg_path_is_same(input, written)) {
             status = pxg_fail(error, "%s is an input, and would be overwritten; give another --out",
                               input);
         }
@@ -203,16 +194,16 @@ static void add_machine(merger *merge, const char *name, const json_t *parts) {
 }
 
 static pxg_exit publish(merger *merge) {
-    pxg_error error;
-    if (pxg_results_prepare(merge->out, &error) != PXG_OK) {
-        return pxg_complain(PXG_EXIT_USAGE, "%s", error.message);
-    }
     if (json_object_size(merge->machines) == 0) {
         for (size_t i = 0; i < json_array_size(merge->errors); i++) {
             (void)pxg_complain(PXG_EXIT_USAGE, "%s",
                                json_string_value(json_array_get(merge->errors, i)));
         }
         return PXG_EXIT_USAGE;
+    }
+    pxg_error error;
+    if (pxg_results_prepare(merge->out, &error) != PXG_OK) {
+        return pxg_complain(PXG_EXIT_USAGE, "%s", error.message);
     }
     pxg_roll_call(merge->machines, merge->errors);
     const char *name = NULL;

@@ -27,6 +27,10 @@ static const struct {
     {"results.json", NULL},
 };
 
+const char *pxg_report_name(size_t index) {
+    return index < PXG_COUNT(reports) ? reports[index].name : NULL;
+}
+
 static double kernel_ns(const json_t *record) {
     return pxg_json_number(json_object_get(record, "time_ns"), "kernel");
 }

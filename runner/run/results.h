@@ -15,6 +15,9 @@ json_t *pxg_results_make(pxg_run *run, const pxg_expectations *known, const char
 /* Works out a comparison's mean from its cases. Does nothing to other results. */
 void pxg_results_summarise(json_t *results);
 
+/* The files that `pxg_results_publish` writes; NULL past the last. */
+const char *pxg_report_name(size_t index);
+
 /* Makes the output folder, and removes the last run's reports, which must not pass for this one's.
  */
 pxg_status pxg_results_prepare(const char *out, pxg_error *error);

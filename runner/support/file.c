@@ -74,8 +74,11 @@ pxg_status pxg_folder_make(const char *path, pxg_error *error) {
     for (char *slash = strchr(prefix + 1, '/'); slash && status == PXG_OK;
          slash = strchr(slash + 1, '/')) {
         *slash = '\0';
+        struct stat facts;
         if (mkdir(prefix, 0777) != 0 && errno != EEXIST) {
             status = pxg_fail(error, "cannot make the folder %s: %s", prefix, strerror(errno));
+        } else if (stat(prefix, &facts) != 0 || !S_ISDIR(facts.st_mode)) {
+            status = pxg_fail(error, "%s exists and is not a folder; name another", prefix);
         }
         *slash = '/';
     }
@@ -118,6 +121,15 @@ char *pxg_file_safe_name(const char *text) {
         }
     }
     return name;
+}
+
+bool pxg_path_is_same(const char *one, const char *other) {
+    char *real_one = realpath(one, NULL);
+    char *real_other = real_one ? realpath(other, NULL) : NULL;
+    bool same = real_other && strcmp(real_one, real_other) == 0;
+    free(real_other);
+    free(real_one);
+    return same;
 }
 
 char *pxg_path_folder(const char *path) {

@@ -24,6 +24,9 @@ void pxg_folder_remove(const char *path);
  * unique; to free. */
 char *pxg_file_safe_name(const char *text);
 
+/* Whether both exist, and lead to one place. */
+bool pxg_path_is_same(const char *one, const char *other);
+
 /* The folder that holds `path`, to free. */
 char *pxg_path_folder(const char *path);
 

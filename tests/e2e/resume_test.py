@@ -127,7 +127,9 @@ def test_the_journal_of_another_run_is_refused_and_kept(pixelgate, before, what)
     journal = (pixelgate.folder / JOURNAL).read_text()
     outcome, runs = resume(pixelgate)
     assert f"another {what}" in outcome.expect(2).stderr
-    assert (runs, outcome.results) == (0, earlier.results)
+    assert (runs, outcome.results) == (0, None)
+    stale = pixelgate.folder / "pixelgate-out/results.json.stale"
+    assert json.loads(stale.read_text()) == earlier.results
     assert (pixelgate.folder / JOURNAL).read_text() == journal
 
 
