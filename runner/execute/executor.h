@@ -5,11 +5,21 @@
 
 #include "execute/trial.h"
 
+/* What workers' time goes into. */
+typedef enum {
+    PXG_SPENT_REFERENCES, /* inputs too */
+    PXG_SPENT_CHECKS,     /* checked runs, with their poison and transfers */
+    PXG_SPENT_MEASURING,  /* warm-up too */
+    PXG_SPENT_SETUP,      /* builds and allocations */
+    PXG_SPENT_COUNT,
+} pxg_spending;
+
 /* Starts zeroed, but for the first two fields. */
 typedef struct {
     const char *out;  /* where images go */
     bool save_images; /* also those of cases that pass */
 
+    int64_t spent_ns[PXG_SPENT_COUNT];
     pxg_crew crew;
     pxg_crew stagers; /* write the stage, and outlast rounds */
     struct {

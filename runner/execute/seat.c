@@ -2,12 +2,28 @@
 
 #include "support/json.h"
 
+#include <pixelgate/clock.h>
 #include <sys/random.h>
 
+static pxg_spending spending_on(const json_t *request) {
+    const char *what = pxg_json_text(request, "do");
+    if (strcmp(what, "turn") == 0) {
+        return PXG_SPENT_MEASURING;
+    }
+    bool checks =
+        strcmp(what, "launch") == 0 || strcmp(what, "hash") == 0 || strcmp(what, "inspect") == 0;
+    return checks ? PXG_SPENT_CHECKS : PXG_SPENT_SETUP;
+}
+
 json_t *pxg_visit_ask(pxg_visit *visit, int side, const char *step, json_t *request) {
+    int64_t *spent_ns = &visit->executor->spent_ns[spending_on(request)];
+    int64_t start_ns = pxg_clock_ns();
     visit->failed_side = side;
-    return pxg_process_ask(visit->seats[side].member->process, step,
-                           visit->trial->planned->settings.timeout_s, request, &visit->mishap);
+    json_t *reply =
+        pxg_process_ask(visit->seats[side].member->process, step,
+                        visit->trial->planned->settings.timeout_s, request, &visit->mishap);
+    *spent_ns += pxg_clock_ns() - start_ns;
+    return reply;
 }
 
 bool pxg_visit_tell(pxg_visit *visit, int side, const char *step, json_t *request) {

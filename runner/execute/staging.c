@@ -4,6 +4,7 @@
 #include "support/json.h"
 
 #include <math.h>
+#include <pixelgate/clock.h>
 
 static json_t *ask_stager(pxg_visit *visit, json_t *request) {
     const pxg_case *planned = visit->trial->planned;
@@ -12,8 +13,10 @@ static json_t *ask_stager(pxg_visit *visit, json_t *request) {
     pxg_member *stager = NULL;
     json_t *reply = NULL;
     if (pxg_crew_hire(&visit->executor->stagers, &post, timeout_s, &stager, &visit->mishap)) {
+        int64_t start_ns = pxg_clock_ns();
         reply = pxg_process_ask(stager->process, "reference", timeout_s, json_incref(request),
                                 &visit->mishap);
+        visit->executor->spent_ns[PXG_SPENT_REFERENCES] += pxg_clock_ns() - start_ns;
     }
     pxg_trial_take_log(visit->trial, stager->process);
     if (!reply) {

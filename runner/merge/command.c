@@ -158,6 +158,15 @@ static void add_totals(json_t *results, json_t *part) {
     }
     add_to_count(results, part, "duration_ns");
     add_to_count(results, part, "recorded");
+    const char *purpose = NULL;
+    json_t *ns = NULL;
+    json_object_foreach (json_object_get(part, "spent_ns"), purpose, ns) {
+        if (!json_object_get(results, "spent_ns")) {
+            json_object_set_new(results, "spent_ns", json_object());
+        }
+        add_to_count(json_object_get(results, "spent_ns"), json_object_get(part, "spent_ns"),
+                     purpose);
+    }
     json_array_append_new(json_object_get(results, "merged"),
                           json_pack("{s:O, s:O?, s:O, s:O?}", "out", json_object_get(part, "out"),
                                     "machine", json_object_get(part, "machine"), "shard",

@@ -160,6 +160,16 @@ static json_t *find_commit(const pxg_orders *orders) {
     return pxg_json_string(commit);
 }
 
+static json_t *describe_spending(const pxg_executor *executor) {
+    static const char *const names[PXG_SPENT_COUNT] = {"references", "checks", "measuring",
+                                                       "setup"};
+    json_t *spent = json_object();
+    for (size_t i = 0; i < PXG_SPENT_COUNT; i++) {
+        json_object_set_new(spent, names[i], json_integer(executor->spent_ns[i]));
+    }
+    return spent;
+}
+
 json_t *pxg_results_make(pxg_run *run, const pxg_expectations *known, const char *started,
                          int64_t duration_ns) {
     const pxg_setup *setup = run->setup;
@@ -179,6 +189,7 @@ json_t *pxg_results_make(pxg_run *run, const pxg_expectations *known, const char
                   "complete", !pxg_interruption(), "exit", "recorded", "errors", run->errors,
                   "notes", pxg_coverage_notes(run), "absent", absent, "summary",
                   orders->mode == PXG_MODE_COMPARE ? describe_sides(run) : NULL, "cases", cases);
+    json_object_set_new(results, "spent_ns", describe_spending(&run->executor));
     pxg_results_summarise(results);
     return results;
 }

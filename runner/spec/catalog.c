@@ -1,7 +1,8 @@
 /* Two questions cross to the worker. {"ask": "operations"} is answered by {"operations": [...]}.
- * {"ask": "outputs", "problems": [...]} lists input shapes, each under the last {operation, params,
- * steps, tolerant} before it, and {"outputs": [...]} has an item for each shape. Shapes are
- * strings, since arrays and objects are what makes a large question slow. */
+ * {"ask": "outputs", "headings": [...], "problems": [...]} lists input shapes, each under the last
+ * number before it, which picks a heading {operation, params, steps, tolerant}. {"outputs": [...]}
+ * has an item for each shape. Shapes are strings, and headings are shared, since arrays and objects
+ * are what makes a large question slow. */
 #include "spec/params.h"
 #include "spec/pipeline.h"
 #include "spec/problems.h"
@@ -154,14 +155,28 @@ pxg_status pxg_item_read(const json_t *item, pxg_shape *shape, pxg_error *error)
     return sound ? PXG_OK : pxg_fail(error, "the pack describes no valid image");
 }
 
-void pxg_question_add(json_t *problems, const pxg_settings *settings, const pxg_settings *last) {
-    if (!last || last->operation != settings->operation || settings->steps ||
-        !json_equal(last->params, settings->params)) {
-        json_array_append_new(problems, json_pack("{ss sO sO* so*}", "operation",
+static bool heads(const json_t *heading, const pxg_settings *settings) {
+    return !settings->steps &&
+           strcmp(pxg_json_text(heading, "operation"), settings->operation) == 0 &&
+           json_equal(json_object_get(heading, "params"), settings->params);
+}
+
+void pxg_question_add(json_t *question, const pxg_settings *settings) {
+    enum { RECENT_HEADINGS = 16 };
+    json_t *headings = json_object_get(question, "headings");
+    json_t *problems = json_object_get(question, "problems");
+    size_t count = json_array_size(headings);
+    size_t index = count;
+    for (size_t back = 1; index == count && back <= count && back <= RECENT_HEADINGS; back++) {
+        index = heads(json_array_get(headings, count - back), settings) ? count - back : count;
+    }
+    if (index == count) {
+        json_array_append_new(headings, json_pack("{ss sO sO* so*}", "operation",
                                                   settings->operation, "params", settings->params,
                                                   "steps", settings->steps, "tolerant",
                                                   settings->tolerance.stated ? json_true() : NULL));
     }
+    json_array_append_new(problems, json_integer((json_int_t)index));
     json_array_append_new(problems, pxg_item_shape(settings->shape));
 }
 
@@ -191,8 +206,9 @@ json_t *pxg_catalog_answer(const pxg_pack *pack, json_t *question) {
     const json_t *heading = NULL;
     for (size_t i = 0; i < json_array_size(problems); i++) {
         const json_t *item = json_array_get(problems, i);
-        if (json_is_object(item)) {
-            heading = item;
+        if (json_is_integer(item)) {
+            heading = json_array_get(json_object_get(question, "headings"),
+                                     (size_t)json_integer_value(item));
         } else {
             json_array_append_new(items, describe(pack, heading, item));
         }

@@ -58,17 +58,16 @@ static void refuse(refusals *told, const pxg_workload *workload, const char *cau
 /* Returns NULL if there is nothing to ask, or no answer. */
 static json_t *ask_pack(pxg_loader *loader, const char *pack) {
     const pxg_catalog *catalog = loader->catalog;
-    json_t *items = json_array();
+    json_t *question = json_pack("{ss s[] s[]}", "ask", "outputs", "headings", "problems");
     const pxg_workload *last = NULL;
     for (size_t i = 0; i < loader->suite->workload_count; i++) {
         const pxg_workload *workload = &loader->suite->workloads[i];
         if (is_asked(workload, pack) && !asks_again(workload, last)) {
-            pxg_question_add(items, &workload->settings, last ? &last->settings : NULL);
+            pxg_question_add(question, &workload->settings);
             last = workload;
         }
     }
     pxg_error error;
-    json_t *question = json_pack("{ss so}", "ask", "outputs", "problems", items);
     json_t *answer = last ? catalog->ask(catalog->context, pack, question, &error) : NULL;
     json_decref(question);
     if (last && !answer) {

@@ -24,8 +24,8 @@ typedef struct {
 pxg_status pxg_menu_read(const pxg_catalog *catalog, pxg_pool *pool, pxg_menu *menu,
                          pxg_error *error);
 
-/* Adds to the `problems` of {"ask": "outputs"}. `last` is what was added before, or NULL. */
-void pxg_question_add(json_t *problems, const pxg_settings *settings, const pxg_settings *last);
+/* Adds to the `headings` and `problems` of {"ask": "outputs"}. */
+void pxg_question_add(json_t *question, const pxg_settings *settings);
 
 /* Each item of the answer's `outputs` is a shape or a refusal. */
 json_t *pxg_item_shape(pxg_shape shape);

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,9 +49,12 @@ bool pxg_scan_real(const char *text, const char *unit, double scale, double *val
     if (end == text || !is_only(end, unit)) {
         return false;
     }
-    char digits[32];
-    (void)snprintf(digits, sizeof digits, "%.15g", number * scale);
-    *value = strtod(digits, NULL) + 0.0; /* the sum turns -0 into 0 */
+    if (scale != 1 || end - text > DBL_DIG) {
+        char digits[32];
+        (void)snprintf(digits, sizeof digits, "%.*g", DBL_DIG, number * scale);
+        number = strtod(digits, NULL);
+    }
+    *value = number + 0.0; /* the sum turns -0 into 0 */
     return isfinite(*value);
 }
 

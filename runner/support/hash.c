@@ -2,10 +2,14 @@
 
 #include "support/file.h"
 #include "support/memory.h"
+#include "support/parallel.h"
 
 #include <inttypes.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
+
+/* An image is hashed in this many bands of rows, on all cores. Baselines hold the result. */
+enum { BANDS = 32 };
 
 static pxg_hash spell(XXH128_hash_t value) {
     pxg_hash hash;
@@ -24,14 +28,31 @@ pxg_hash pxg_hash_bytes(const void *data, size_t bytes) {
     return spell(XXH3_128bits(data, bytes));
 }
 
-pxg_hash pxg_hash_image(const pxg_image *image) {
-    XXH3_state_t state;
-    XXH3_INITSTATE(&state);
-    XXH3_128bits_reset(&state);
-    for (int32_t y = 0; y < image->shape.height; y++) {
-        XXH3_128bits_update(&state, pxg_image_row(image, y), pxg_shape_row_bytes(image->shape));
+typedef struct {
+    const pxg_image *image;
+    XXH128_canonical_t digests[BANDS];
+} band_hashing;
+
+static void hash_bands(void *context, size_t part, int32_t first, int32_t end) {
+    (void)part;
+    band_hashing *job = context;
+    pxg_shape shape = job->image->shape;
+    for (int64_t band = first; band < end; band++) {
+        XXH3_state_t state;
+        XXH3_INITSTATE(&state);
+        XXH3_128bits_reset(&state);
+        for (int64_t y = shape.height * band / BANDS; y < shape.height * (band + 1) / BANDS; y++) {
+            XXH3_128bits_update(&state, pxg_image_row(job->image, (int32_t)y),
+                                pxg_shape_row_bytes(shape));
+        }
+        XXH128_canonicalFromHash(&job->digests[band], XXH3_128bits_digest(&state));
     }
-    return spell(XXH3_128bits_digest(&state));
+}
+
+pxg_hash pxg_hash_image(const pxg_image *image) {
+    band_hashing job = {.image = image};
+    pxg_parallel_rows(BANDS, pxg_shape_bytes(image->shape), hash_bands, &job);
+    return pxg_hash_bytes(job.digests, sizeof job.digests);
 }
 
 pxg_hash pxg_hash_json(const json_t *value) {

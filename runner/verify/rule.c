@@ -28,13 +28,21 @@ pxg_rule pxg_rule_of(const pxg_comparison *comparison) {
                       .of_binade = type == PXG_F32 ? (float)bound.ulps * FLT_EPSILON : 0};
 }
 
+static inline int32_t bits_of_float(float value) {
+    int32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline float float_of_bits(int32_t bits) {
+    float value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 /* Has no branches, so that loops over it vectorise. */
 static inline int is_near(const pxg_rule *rule, float expected, float actual) {
-    uint32_t bits = 0;
-    float binade = 0;
-    memcpy(&bits, &expected, sizeof bits);
-    bits &= EXPONENT_BITS;
-    memcpy(&binade, &bits, sizeof binade);
+    float binade = float_of_bits(bits_of_float(expected) & EXPONENT_BITS);
     float error = fabsf(actual - expected);
     int within = (error <= rule->absolute) | (error <= rule->relative * fabsf(expected)) |
                  (error <= rule->of_binade * binade);
@@ -63,21 +71,30 @@ static void add_drift(pxg_drift *total, pxg_drift more) {
     }
 }
 
+/* Errors that are not finite count as none. Magnitudes are in the order of their bits. */
+static pxg_drift drift_of_floats(const float *expected, const float *actual, size_t count) {
+    double sum = 0;
+    int32_t highest = 0;
+#pragma omp simd reduction(+ : sum) reduction(max : highest)
+    for (size_t i = 0; i < count; i++) {
+        int32_t error = bits_of_float(actual[i] - expected[i]);
+        int32_t magnitude = error & INT32_MAX;
+        int32_t finite = -(magnitude < EXPONENT_BITS);
+        highest = MAX(highest, magnitude & finite);
+        sum += float_of_bits(error & finite);
+    }
+    return (pxg_drift){sum, float_of_bits(highest)};
+}
+
 static bool floats_pass(const pxg_rule *rule, const float *expected, const float *actual,
                         size_t count, pxg_drift *drift) {
     int all = 1;
     for (size_t i = 0; i < count; i++) {
         all &= is_near(rule, expected[i], actual[i]);
     }
-    pxg_drift own = {0};
-    for (size_t i = 0; drift && i < count; i++) {
-        double error = (double)actual[i] - expected[i];
-        if (isfinite(error)) {
-            own.sum += error;
-            own.largest = MAX(own.largest, fabs(error));
-        }
+    if (drift) {
+        add_drift(drift, drift_of_floats(expected, actual, count));
     }
-    add_drift(drift, own);
     return all;
 }
 

@@ -21,12 +21,12 @@ static pxg_hash hash_of(int pattern, uint64_t seed, pxg_shape shape, size_t padd
  * enough for several strips, and for threads where there are several cores. */
 START_TEST(pixels_are_pinned_whatever_the_pitch) {
     static const char *const pinned[KINDS] = {
-        "95876c93e252d809758487e88973acc7", "e2e8e2f78c31a68249e37634517f0147",
-        "be3c5606e637ae684577a51bd3c9d425", "7d40097aa579bb0d227083eb84471788",
-        "ab30ea67b1c2c4197e690a5291a2be22", "5a199ffff9c2533dce8998f43661e647",
-        "025c0fbc7109683c5e588e000b579611", "d53ee56251e6b7c0a48b7c507898cb19",
-        "80d0f016abe679464fe21b3252bcbe2e", "44d58e7be4955254d825875580b48b80",
-        "e5fd60cd59dc3ae6f4189fe2543f3b6d", "db463851248d79d4640e3e538e103697",
+        "db2750fc37a302fdb6cc76cfb8731d74", "32aa300423b37a08ae42a85ef1e90f4b",
+        "bd2b9cedd6ad3c8863acba3adaa10c63", "05fb62ede94df4849452b7eb6105609d",
+        "9436441750b1e0060fb95dcf79fc3544", "6038feb9f8b02302ff26d333318882c3",
+        "708678e69aa7062847deff7c67e51fab", "7a35b1b0d1934d76e1d5b4c95b411170",
+        "a428b04a3f702047000d7df9707060df", "27c3be6e5792b557a07cfd4c57053225",
+        "e3294fa202c8afac5e64a5208b528d35", "3553519b06f616def9b14e8977643a0b",
     };
     pxg_shape shape = {1031, 211, 3, (pxg_type)(_i % PXG_INPUT_TYPE_COUNT)};
     for (size_t padding = 0; padding < 8; padding += 7) {
