@@ -33,6 +33,9 @@ static void print_description(FILE *out, const pxg_repro *repro) {
         pxg_json_flag(rule, "exact"), pxg_json_number(rule, "absolute"),
         pxg_json_number(rule, "relative"), pxg_json_number(rule, "of_binade"),
         pxg_json_number(rule, "bias"));
+    if (json_object_get(rule, "allowances")) {
+        pxg_listing_string(out, "    .allowances = ", pxg_json_text(rule, "allowances"), ",\n");
+    }
     fputs("};\n", out);
 }
 

@@ -52,6 +52,7 @@ typedef struct {
     float absolute, relative;
     float of_binade; /* a share of the power of two at or below the expected value */
     double bias;     /* the largest mean signed error; negative when unchecked */
+    const char *allowances; /* NULL, or a file of floats: a further bound for each element */
 } description;
 
 /* The case. */
@@ -288,6 +289,10 @@ static int rows_are_wrong(const frame *image, int exact) {
     char first[TEXT_BYTES] = "";
     double error_sum = 0;
     float largest_error = 0;
+    float *allowances = NULL;
+    if (!exact && the_case.allowances) {
+        allowances = (float *)load(the_case.allowances, elements * sizeof *allowances);
+    }
     for (size_t i = 0; i < elements; i++) {
         size_t y = i / row_elements;
         size_t in_row = i % row_elements;
@@ -298,7 +303,8 @@ static int rows_are_wrong(const frame *image, int exact) {
         double expected = value_at(image->content + i * size, image);
         double actual = value_at(found, image);
         float error = magnitude((float)(actual - expected));
-        if (exact || !is_tolerated(expected, actual)) {
+        int allowed = allowances && (error <= allowances[i] || isinf(allowances[i]));
+        if (exact || !(allowed || is_tolerated(expected, actual))) {
             if (count++ == 0) {
                 sprintf(first, "x=%zu y=%zu channel=%zu: expected %.9g, got %.9g",
                         in_row / image->channels, y, in_row % image->channels, expected, actual);
@@ -308,6 +314,7 @@ static int rows_are_wrong(const frame *image, int exact) {
             largest_error = error > largest_error ? error : largest_error;
         }
     }
+    free(allowances);
     if (count > 0) {
         printf("WRONG: %zu of %zu elements of the %s; the first at %s\n", count, elements,
                image->name, first);

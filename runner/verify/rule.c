@@ -21,11 +21,21 @@ pxg_rule pxg_rule_of(const pxg_comparison *comparison) {
                            floor(bound.ulps) * smallest_step);
     return (pxg_rule){.type = type,
                       .exact = bound.absolute == 0 && bound.relative == 0 && bound.ulps == 0 &&
-                               bound.of_input_peak == 0,
+                               bound.of_input_peak == 0 && !bound.by_element,
                       .absolute =
                           (float)fmin(type == PXG_F32 ? absolute : floor(absolute), FLT_MAX),
                       .relative = (float)bound.relative,
-                      .of_binade = type == PXG_F32 ? (float)bound.ulps * FLT_EPSILON : 0};
+                      .of_binade = type == PXG_F32 ? (float)bound.ulps * FLT_EPSILON : 0,
+ .allowances = bound.by_element ? comparison->allowances : NULL,
+ .origin = comparison->expected.data};
+}
+
+static const float *allowances_of(const pxg_rule *rule, const float *expected) {
+    return rule->allowances + (expected - rule->origin);
+}
+
+static inline int is_allowed(float allowance, float expected, float actual) {
+    return (fabsf(actual - expected) <= allowance) | (allowance > FLT_MAX);
 }
 
 static inline int32_t bits_of_float(float value) {
@@ -59,6 +69,9 @@ bool pxg_rule_admits(const pxg_rule *rule, const void *expected, size_t index, c
     }
     double wanted = pxg_element_get(expected, rule->type, index);
     double found = pxg_element_get(actual, rule->type, actual_index);
+    if (rule->allowances && is_allowed(allowances_of(rule, expected)[index], (float)wanted, (float)found)) {
+        return true;
+    }
     return rule->type == PXG_F32 ? is_near(rule, (float)wanted, (float)found)
                                  : fabs(found - wanted) <=
                                        fmaxf(rule->absolute, rule->relative * (float)fabs(wanted));
@@ -89,8 +102,15 @@ static pxg_drift drift_of_floats(const float *expected, const float *actual, siz
 static bool floats_pass(const pxg_rule *rule, const float *expected, const float *actual,
                         size_t count, pxg_drift *drift) {
     int all = 1;
-    for (size_t i = 0; i < count; i++) {
-        all &= is_near(rule, expected[i], actual[i]);
+    if (rule->allowances) {
+        const float *allowances = allowances_of(rule, expected);
+        for (size_t i = 0; i < count; i++) {
+            all &= is_near(rule, expected[i], actual[i]) | is_allowed(allowances[i], expected[i], actual[i]);
+        }
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            all &= is_near(rule, expected[i], actual[i]);
+        }
     }
     if (drift) {
         add_drift(drift, drift_of_floats(expected, actual, count));

@@ -11,11 +11,13 @@ typedef struct {
     float absolute;
     float relative;
     float of_binade; /* the ulps, as a share of the power of two at or below the expected value */
+    const float *allowances; /* NULL, or an absolute bound for each element from `origin` on */
+    const float *origin;
 } pxg_rule;
 
 pxg_rule pxg_rule_of(const pxg_comparison *comparison);
 
-/* Whether element `actual_index` of one row may stand for element `index` of the other. */
+/* Whether element `actual_index` of one row may stand for element `index` of `expected`, which is a row of the comparison's. */
 bool pxg_rule_admits(const pxg_rule *rule, const void *expected, size_t index, const void *actual,
                      size_t actual_index);
 

@@ -105,6 +105,7 @@ pxg_comparison pxg_job_comparison(const pxg_job *job) {
         .expected = pxg_stage_image(&job->stage, input_count(job)),
         .actual = pxg_frame_image(output_frame(job)),
         .bound = tolerance.bound,
+        .allowances = job->stage.allowances.data,
         .bias = on_noise ? tolerance.bias : -1,
         .poison = job->poison,
     };

@@ -106,12 +106,16 @@ static json_t *export_all(exporter *self, json_t *(*export_one)(exporter *self, 
     return list;
 }
 
-static json_t *export_rule(const pxg_job *job) {
-    pxg_comparison comparison = pxg_job_comparison(job);
+static json_t *export_rule(exporter *self) {
+    pxg_comparison comparison = pxg_job_comparison(self->job);
     pxg_rule rule = pxg_rule_of(&comparison);
-    return json_pack("{s:b, s:f, s:f, s:f, s:f}", "exact", rule.exact, "absolute", rule.absolute,
+    json_t *allowances = NULL;
+    if (rule.allowances) {
+        allowances = save(self, json_string("allowances.bin"), rule.allowances, pxg_shape_bytes(comparison.expected.shape));
+    }
+    return json_pack("{s:b, s:f, s:f, s:f, s:f, s:o*}", "exact", rule.exact, "absolute", rule.absolute,
                      "relative", fminf(rule.relative, FLT_MAX), "of_binade",
-                     fminf(rule.of_binade, FLT_MAX), "bias", comparison.bias);
+                     fminf(rule.of_binade, FLT_MAX), "bias", comparison.bias, "allowances", allowances);
 }
 
 static pxg_status export_launch(exporter *self, json_t *reply) {
@@ -127,7 +131,7 @@ static pxg_status export_launch(exporter *self, json_t *reply) {
                          "frames", export_all(self, export_frame, self->job->task.frame_count),
                          "buffers", export_all(self, export_buffer, launch->buffer_count), "passes",
                          export_all(self, export_pass, launch->pass_count), "rule",
-                         export_rule(self->job)));
+                         export_rule(self)));
     return self->status;
 }
 

@@ -41,6 +41,17 @@ static pxg_status make_room(size_t bytes, pxg_error *error) {
     return PXG_OK;
 }
 
+/* The golden file gives the output's shape. Allowances are known only for the operation's own. */
+static pxg_status describe_golden(const char *path, pxg_description *description,
+                                  pxg_error *error) {
+    pxg_shape own = description->output;
+    pxg_status status = pxg_image_probe(path, false, &description->output, error);
+    if (memcmp(&own, &description->output, sizeof own) != 0) {
+        description->bound.by_element = false;
+    }
+    return status;
+}
+
 pxg_status pxg_stage_open(pxg_stage *stage, const pxg_pack *pack, const pxg_settings *settings,
                           bool writing, pxg_error *error) {
     pxg_task *task = &stage->task;
@@ -52,7 +63,7 @@ pxg_status pxg_stage_open(pxg_stage *stage, const pxg_pack *pack, const pxg_sett
     task->problem = stage->pipeline.steps->problem;
     stage->description = stage->pipeline.whole;
     if (settings->golden &&
-        pxg_image_probe(settings->golden, false, &stage->description.output, error) != PXG_OK) {
+        describe_golden(settings->golden, &stage->description, error) != PXG_OK) {
         return PXG_FAILED;
     }
     task->frame_count = task->operation->input_count + 1;
@@ -61,6 +72,9 @@ pxg_status pxg_stage_open(pxg_stage *stage, const pxg_pack *pack, const pxg_sett
         task->frames[i] = pxg_frame_layout(shape, 0, 0, false);
         stage->bytes += padded_bytes(&task->frames[i]);
     }
+    const pxg_frame *expected = &task->frames[task->frame_count - 1];
+    bool by_element = stage->description.bound.by_element;
+    stage->bytes += by_element ? padded_bytes(expected) : 0;
     pxg_status status = writing ? make_room(stage->bytes, error) : PXG_OK;
     if (status != PXG_OK) {
         return status;
@@ -75,6 +89,8 @@ pxg_status pxg_stage_open(pxg_stage *stage, const pxg_pack *pack, const pxg_sett
         task->frames[i].base = memory;
         memory += padded_bytes(&task->frames[i]);
     }
+    stage->allowances = pxg_frame_image(expected);
+    stage->allowances.data = by_element ? memory : NULL;
     return PXG_OK;
 }
 
@@ -109,7 +125,8 @@ static void reference_part(void *rows, size_t part, int32_t first, int32_t end) 
     pxg_rows_run(rows, part, first, end, 1);
 }
 
-static pxg_status compute_step(const pxg_task *task, pxg_error *error) {
+static pxg_status compute_step(const pxg_task *task, double flops, pxg_image allowances,
+                               pxg_error *error) {
     enum { COST_OVER_A_COPY = 16 };
     const pxg_frame *expected = &task->frames[task->frame_count - 1];
     pxg_rows rows = {0};
@@ -120,8 +137,13 @@ static pxg_status compute_step(const pxg_task *task, pxg_error *error) {
     if (status == PXG_OK) {
         /* What a faulty reference leaves unwritten must not be the last workload's right answer. */
         pxg_frame_poison(expected, 0);
-        pxg_parallel_rows(rows.count, (task->frames->bytes + expected->bytes) * COST_OVER_A_COPY,
-                          reference_part, &rows);
+        if (allowances.data) {
+            memset(allowances.data, 0, pxg_shape_bytes(allowances.shape));
+        }
+        rows.call.allowances = allowances;
+        rows.code.rows = rows.code.shortcut ? rows.code.shortcut : rows.code.rows;
+        size_t work = (task->frames->bytes + expected->bytes) * COST_OVER_A_COPY + (size_t)flops;
+        pxg_parallel_rows(rows.count, work, reference_part, &rows);
         pxg_rows_finish(&rows);
     }
     pxg_rows_clear(&rows);
@@ -147,7 +169,11 @@ static pxg_status compute_reference(const pxg_stage *stage, pxg_error *error) {
         task.problem = step->problem;
         task.frame_count = step->operation->input_count + 1;
         task.frames[task.frame_count - 1] = output;
-        status = status == PXG_OK ? compute_step(&task, error) : status;
+        if (status == PXG_OK) {
+            status =
+                compute_step(&task, step->description.flops,
+                             i + 1 < pipeline->count ? (pxg_image){0} : stage->allowances, error);
+        }
         task.frames[0] = output;
     }
     pxg_frame_free(&links[0]);
@@ -158,8 +184,11 @@ static pxg_status compute_reference(const pxg_stage *stage, pxg_error *error) {
 static pxg_status write_expected(const pxg_stage *stage, const pxg_settings *settings,
                                  json_t *reply, pxg_error *error) {
     pxg_image expected = pxg_stage_image(stage, stage->task.frame_count - 1);
-    pxg_status status = settings->golden ? pxg_image_load(settings->golden, &expected, error)
-                                         : compute_reference(stage, error);
+    pxg_status status =
+        !settings->golden || stage->allowances.data ? compute_reference(stage, error) : PXG_OK;
+    if (status == PXG_OK && settings->golden) {
+        status = pxg_image_load(settings->golden, &expected, error);
+    }
     if (status == PXG_OK) {
         json_object_set_new(reply, "hash", json_string(pxg_hash_image(&expected).text));
     }

@@ -9,6 +9,7 @@ typedef struct {
     pxg_task task; /* the first step's problem, with tightly packed frames that lie in the stage */
     pxg_pipeline pipeline;
     pxg_description description; /* of the whole */
+    pxg_image allowances;        /* `data` is NULL unless the bound is by element */
     void *memory;
     size_t bytes;
 } pxg_stage;

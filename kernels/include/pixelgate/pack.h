@@ -58,6 +58,7 @@ typedef struct {
     double relative;
     double ulps;
     double of_input_peak; /* an absolute bound, as a share of the largest input magnitude */
+    bool by_element;      /* for f32: the reference fills the call's `allowances` */
 } pxg_bound;
 
 /* Arrives with the input's shape and an exact bound. */
@@ -76,6 +77,9 @@ typedef struct {
     pxg_image output;
     const void *tables; /* from the pxg_cpu_code */
     void *scratch;      /* this thread's own: 64-byte aligned, content undefined */
+    /* Shaped like the output: an absolute bound for each element, where infinity admits any value.
+     * `data` is set only while a reference makes the expected output of a `by_element` bound. */
+    pxg_image allowances;
 } pxg_call;
 
 /* Computes output rows [first, end) and writes nothing else. Ranges run at once on many threads,
@@ -91,6 +95,9 @@ typedef struct {
     /* Optional, and makes this a reduction: `rows` then gets ranges of the input's rows and leaves
      * each one's result in its scratch, and `gather` is called for each range, one at a time. */
     pxg_gather_function *gather;
+    /* Optional, for a reference: the same output without the work, as from a closed form. It makes
+     * the expected output, and `rows` is what gets timed. */
+    pxg_rows_function *shortcut;
     void *tables; /* NULL or one block from malloc or aligned_alloc, which the caller frees */
     size_t scratch_bytes;
     int32_t rows_per_thread; /* fewer rows than this do not repay waking another thread */

@@ -81,7 +81,7 @@ static pxg_image place_input(const pxg_image *input, arrangement layout, fenced 
 }
 
 static pxg_image execute(const pxg_cpu_code *code, const pxg_problem *problem, pxg_shape shape,
-                         const pxg_image *inputs, size_t input_count, arrangement layout) {
+                         const pxg_image *inputs, size_t input_count, arrangement layout, pxg_image allowances) {
     fenced sources[PXG_MAX_INPUTS];
     fenced target;
     size_t scratch_bytes = round_up(code->scratch_bytes, SCRATCH_ALIGNMENT);
@@ -91,6 +91,7 @@ static pxg_image execute(const pxg_cpu_code *code, const pxg_problem *problem, p
         .output = place(shape, layout, &target),
         .tables = code->tables,
         .scratch = scratch.start + scratch.bytes - scratch_bytes,
+        .allowances = allowances,
     };
     for (size_t i = 0; i < input_count; i++) {
         call.inputs[i] = place_input(&inputs[i], layout, &sources[i]);
@@ -128,17 +129,24 @@ static pxg_description describe(const pxg_operation *operation, const pxg_proble
     return description;
 }
 
-pxg_image pxg_test_reference(const pxg_operation *operation, pxg_problem problem,
-                             const pxg_image *input) {
+static const pxg_image no_allowances;
+
+static pxg_image run_reference(const pxg_operation *operation, pxg_problem problem,
+                             const pxg_image *input, pxg_image allowances) {
     problem.input = input->shape;
     pxg_shape shape = describe(operation, &problem).output;
     pxg_cpu_code code = {0};
     pxg_error error;
     ck_assert_msg(operation->reference(&problem, &code, &error) == PXG_OK, "%s", error.message);
     pxg_image result =
-        execute(&code, &problem, shape, input, operation->input_count, arrangements[2]);
+        execute(&code, &problem, shape, input, operation->input_count, arrangements[2], allowances);
     free(code.tables);
     return result;
+}
+
+pxg_image pxg_test_reference(const pxg_operation *operation, pxg_problem problem,
+                             const pxg_image *input) {
+    return run_reference(operation, problem, input, no_allowances);
 }
 
 pxg_image pxg_test_cpu(const pxg_operation *operation, pxg_problem problem, pxg_isa isa,
@@ -149,10 +157,10 @@ pxg_image pxg_test_cpu(const pxg_operation *operation, pxg_problem problem, pxg_
     pxg_error error;
     ck_assert_msg(operation->cpu(&problem, isa, &code, &error) == PXG_OK, "%s", error.message);
     pxg_image result =
-        execute(&code, &problem, shape, input, operation->input_count, arrangements[0]);
+        execute(&code, &problem, shape, input, operation->input_count, arrangements[0], no_allowances);
     for (size_t i = 1; i < PXG_COUNT(arrangements); i++) {
         pxg_image other =
-            execute(&code, &problem, shape, input, operation->input_count, arrangements[i]);
+            execute(&code, &problem, shape, input, operation->input_count, arrangements[i], no_allowances);
         ck_assert_msg(memcmp(result.data, other.data, pxg_shape_bytes(shape)) == 0,
                       "%dx%dx%d type %d, isa %d: arrangement %zu changes the output", shape.width,
                       shape.height, shape.channels, shape.type, isa, i);
@@ -177,36 +185,73 @@ static double largest_magnitude(const pxg_image *image) {
     return largest;
 }
 
-static void assert_within(const pxg_image *actual, const pxg_image *expected, pxg_bound bound,
-                          double input_peak, pxg_isa isa) {
-    pxg_shape shape = expected->shape;
-    double absolute = fmax(bound.absolute, bound.of_input_peak * input_peak);
-    double relative = fmax(bound.relative, bound.ulps * FLT_EPSILON);
+typedef struct {
+    pxg_image image;
+    pxg_image allowances; /* zeros unless the bound is by element */
+    double absolute;
+    double relative;
+} expectation;
+
+static expectation expect(const pxg_operation *operation, pxg_problem problem,
+                          const pxg_image *input) {
+    problem.input = input->shape;
+    pxg_description description = describe(operation, &problem);
+    pxg_bound bound = description.bound;
+    description.output.type = PXG_F32;
+    pxg_image allowances = pxg_test_image(description.output, NULL);
+    return (expectation){
+        run_reference(operation, problem, input, bound.by_element ? allowances : no_allowances),
+        allowances, fmax(bound.absolute, bound.of_input_peak * largest_magnitude(input)),
+        fmax(bound.relative, bound.ulps * FLT_EPSILON)};
+}
+
+static void expectation_free(expectation *expected) {
+    free(expected->image.data);
+    free(expected->allowances.data);
+}
+
+static bool is_within(const pxg_image *actual, const expectation *expected, size_t index) {
+    double got = pxg_element_get(actual->data, actual->shape.type, index);
+    double wanted = pxg_element_get(expected->image.data, actual->shape.type, index);
+    double allowance = pxg_element_get(expected->allowances.data, PXG_F32, index);
+    return isinf(allowance) || fabs(got - wanted) <= fmax(fmax(expected->absolute, allowance), expected->relative * fabs(wanted));
+}
+
+size_t pxg_test_count_wrong(const pxg_operation *operation, pxg_problem problem,
+                            const pxg_image *input, const pxg_image *actual) {
+    expectation expected = expect(operation, problem, input);
+    size_t count = 0;
+    for (size_t i = 0; i < element_count(expected.image.shape); i++) {
+        count += !is_within(actual, &expected, i);
+    }
+    expectation_free(&expected);
+    return count;
+}
+
+static void assert_within(const pxg_image *actual, const expectation *expected, pxg_isa isa) {
+    pxg_shape shape = actual->shape;
     for (size_t i = 0; i < element_count(shape); i++) {
-        double got = pxg_element_get(actual->data, shape.type, i);
-        double wanted = pxg_element_get(expected->data, shape.type, i);
-        if (!(fabs(got - wanted) <= fmax(absolute, relative * fabs(wanted)))) {
+        if (!is_within(actual, expected, i)) {
             ck_abort_msg("%dx%dx%d type %d, isa %d: element %zu of row %zu is %.9g, not %.9g",
                          shape.width, shape.height, shape.channels, shape.type, isa,
-                         i % pxg_shape_row_elements(shape), i / pxg_shape_row_elements(shape), got,
-                         wanted);
+                         i % pxg_shape_row_elements(shape), i / pxg_shape_row_elements(shape),
+                         pxg_element_get(actual->data, shape.type, i),
+                         pxg_element_get(expected->image.data, shape.type, i));
         }
     }
 }
 
 void pxg_test_cpu_matches_reference(const pxg_operation *operation, pxg_problem problem,
                                     const pxg_image *input) {
-    problem.input = input->shape;
-    pxg_bound bound = describe(operation, &problem).bound;
-    pxg_image expected = pxg_test_reference(operation, problem, input);
+    expectation expected = expect(operation, problem, input);
     for (pxg_isa isa = PXG_ISA_BASELINE; isa < PXG_ISA_COUNT; isa++) {
         if (pxg_test_isa_available(isa)) {
             pxg_image actual = pxg_test_cpu(operation, problem, isa, input);
-            assert_within(&actual, &expected, bound, largest_magnitude(input), isa);
+            assert_within(&actual, &expected, isa);
             free(actual.data);
         }
     }
-    free(expected.data);
+    expectation_free(&expected);
 }
 
 bool pxg_test_isa_available(pxg_isa isa) {

@@ -34,6 +34,10 @@ pxg_image pxg_test_reference(const pxg_operation *operation, pxg_problem problem
 pxg_image pxg_test_cpu(const pxg_operation *operation, pxg_problem problem, pxg_isa isa,
                        const pxg_image *input);
 
+/* How many elements of `actual` lie beyond the operation's bound of the reference for `input`. */
+size_t pxg_test_count_wrong(const pxg_operation *operation, pxg_problem problem,
+                            const pxg_image *input, const pxg_image *actual);
+
 /* Asserts that the tuned code is within the operation's bound of the reference, at each
  * instruction set of this machine, and gives the same bytes in every layout and split. */
 void pxg_test_cpu_matches_reference(const pxg_operation *operation, pxg_problem problem,

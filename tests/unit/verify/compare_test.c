@@ -71,6 +71,33 @@ START_TEST(an_element_passes_if_any_bound_holds) {
 }
 END_TEST
 
+START_TEST(an_allowance_holds_for_its_own_element) {
+    static const struct {
+        double allowance;
+        double actual;
+        bool passes;
+    } cases[] = {{0.5, 1.5, true},  {0.5, 0.5, true},      {0.5, 1.51, false},
+                 {0.5, NAN, false}, {INFINITY, NAN, true}, {NAN, 1.01, false}};
+    for (size_t i = 0; i < PXG_COUNT(cases); i++) {
+        pxg_comparison pair = pair_new((pxg_shape){37, 3, 2, PXG_F32}, 1);
+        pxg_image allowances = pair.expected;
+        allowances.data = calloc(3, allowances.pitch_bytes);
+        pair.bound.by_element = true;
+        pair.allowances = allowances.data;
+        set_element(&allowances, _i, 2, 1, cases[i].allowance);
+        for (int32_t channel = 1; channel >= 0; channel--) {
+            set_element(&pair.expected, _i, 2, channel, 1);
+            set_element(&pair.actual, _i, 2, channel, cases[i].actual);
+            json_t *failure = pxg_comparison_run(&pair);
+            ck_assert_double_eq(pxg_json_number(failure, "count"), !cases[i].passes + !channel);
+            json_decref(failure);
+        }
+        free(allowances.data);
+        pair_free(&pair);
+    }
+}
+END_TEST
+
 START_TEST(the_last_element_of_a_large_image_counts) {
     pxg_comparison pair = pair_new((pxg_shape){20000, 20, 3, (pxg_type)(_i / 2)}, 1);
     pair.bound.absolute = _i % 2;
@@ -163,6 +190,7 @@ END_TEST
 
 void pxg_test_register(TCase *tests) {
     tcase_add_loop_test(tests, an_element_passes_if_any_bound_holds, 0, PXG_COUNT(rules));
+    tcase_add_loop_test(tests, an_allowance_holds_for_its_own_element, 0, 37);
     tcase_add_loop_test(tests, the_last_element_of_a_large_image_counts, 0, 2 * PXG_TYPE_COUNT);
     tcase_add_test(tests, a_failure_gives_the_first_and_the_worst);
     tcase_add_loop_test(tests, truncation_fails_by_its_mean, 0, PXG_INPUT_TYPE_COUNT);
