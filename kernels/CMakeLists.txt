@@ -1,6 +1,7 @@
 # The built-in pack. An operation is a folder of this name that defines pxg_NAME_operation.
 set(operations
     copy
+    fma_peak
     gaussian_blur
     resize
     sobel

@@ -1,5 +1,6 @@
 #include "common/opencl.h"
 
+extern const char pxg_common_floats_cl[];
 extern const char pxg_common_prelude_cl[];
 extern const char pxg_common_span_cl[];
 
@@ -15,6 +16,12 @@ void pxg_opencl_begin(pxg_launch *launch, const pxg_launch_request *request, pxg
 void pxg_opencl_output_shape(pxg_launch *launch, pxg_shape output) {
     pxg_launch_define(launch, "OUTPUT_TYPE", output.type);
     pxg_launch_define(launch, "OUTPUT_CHANNELS", output.channels);
+}
+
+void pxg_opencl_floats(pxg_launch *launch, size_t lanes, const char *source) {
+    pxg_launch_source(launch, pxg_common_floats_cl);
+    pxg_launch_source(launch, source);
+    pxg_launch_define(launch, "LANES", (long long)lanes);
 }
 
 static void append_layout(pxg_launch *launch, const pxg_launch_request *request,

@@ -35,6 +35,11 @@ bool pxg_opencl_rows_aligned(const pxg_launch_request *request, int32_t height);
 /* Adds span.cl to the program. */
 void pxg_opencl_spans(pxg_launch *launch, bool aligned, size_t margin_words);
 
+enum { PXG_CPU_FLOAT_LANES = 16 };
+
+/* Adds floats.cl to the program, followed by `source`. */
+void pxg_opencl_floats(pxg_launch *launch, size_t lanes, const char *source);
+
 static inline size_t pxg_divide_up(size_t count, size_t step) {
     return (count + step - 1) / step;
 }

@@ -59,6 +59,14 @@ def resize(image, to, filter):
     return ndimage.zoom(image, factors, order=1, mode="nearest", grid_mode=True)
 
 
+@model("fma_peak", {"type": "f32", "params": {"depth": 101}}, share=0)
+def fma_peak(image, depth):
+    chains = (image.astype(np.float32).view(np.uint32) >> 12).astype(np.float32)
+    for step in range(depth):
+        chains = chains * np.float32(-0.5 if step % 2 else -2) + np.float32(2)
+    return chains
+
+
 def read_image(path, channels):
     if path.suffix == ".png":
         _, height, rows, about = png.Reader(bytes=path.read_bytes()).read()
