@@ -27,7 +27,8 @@ static drift follow(drift before, const pxg_description *step) {
     double peak = gain * before.peak;
     pxg_bound own = step->bound;
     return (drift){
-        .absolute = share_of(gain, before.absolute) + own.absolute,
+        /* A bound by element is known only once the reference has run. */
+        .absolute = own.by_element ? INFINITY : share_of(gain, before.absolute) + own.absolute,
         .of_input_peak = share_of(gain, before.of_input_peak) +
                          share_of(own.of_input_peak, before.peak) +
                          share_of(own.relative + own.ulps * FLT_EPSILON, peak),
