@@ -4,6 +4,7 @@
 #include "run/record.h"
 #include "run/results.h"
 #include "store/history.h"
+#include "store/history_report.h"
 #include "support/json.h"
 
 #include <pixelgate/clock.h>
@@ -74,10 +75,13 @@ pxg_exit pxg_run_publish(pxg_run *run, json_t *results, const char *started, boo
         size_t count = pxg_interruption() ? 0 : pxg_run_store(run, started);
         json_object_set_new(results, "recorded", json_integer((json_int_t)count));
     }
-    if (orders->history && !is_repeat && !pxg_interruption() &&
-        pxg_history_append(orders->history, results, &error) != PXG_OK) {
-        json_array_append_new(run->errors, pxg_json_string(error.message));
+    if (orders->history && !is_repeat && !pxg_interruption()) {
+        if (pxg_history_append(orders->history, results, &error) != PXG_OK) {
+            json_array_append_new(run->errors, pxg_json_string(error.message));
+        }
+        json_array_append_new(run->setup->history, pxg_history_record(results));
     }
+    pxg_history_annotate(run->setup->history, results);
     pxg_exit code = pxg_results_publish(results, orders->out, orders->ctest);
     return skipped && code == PXG_EXIT_OK ? PXG_EXIT_SKIPPED : code;
 }

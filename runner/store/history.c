@@ -2,6 +2,7 @@
 
 #include "store/fields.h"
 #include "store/lock.h"
+#include "store/series.h"
 #include "support/file.h"
 #include "support/json.h"
 #include "support/memory.h"
@@ -219,7 +220,7 @@ static json_t *case_entry(const json_t *result) {
     return entry;
 }
 
-static json_t *run_record(const json_t *results) {
+json_t *pxg_history_record(const json_t *results) {
     json_t *record =
         json_pack("{s:i, s:s, s:s}", "format", FORMAT, "time", pxg_json_text(results, "started"),
                   "machine", pxg_json_text(json_object_get(results, "machine"), "name"));
@@ -260,7 +261,7 @@ static pxg_status append_locked(const char *path, int file, const json_t *record
 pxg_status pxg_history_append(const char *path, json_t *results, pxg_error *error) {
     pxg_status status = PXG_FAILED;
     char *folder = pxg_path_folder(path);
-    json_t *record = run_record(results);
+    json_t *record = pxg_history_record(results);
     pxg_error fault;
     if (check_record(record, &fault) != PXG_OK) {
         pxg_error_set(error, "cannot add to %s what would make a %s", path, fault.message);
@@ -279,18 +280,11 @@ pxg_status pxg_history_append(const char *path, json_t *results, pxg_error *erro
 size_t pxg_history_nights(const json_t *history, const char *machine, const char *id,
                           const char *fingerprint, const char *phase, double *nights_ns,
                           size_t capacity) {
-    size_t count = 0;
-    for (size_t i = json_array_size(history); i-- > 0 && count < capacity;) {
-        const json_t *record = json_array_get(history, i);
-        const json_t *entry = json_object_get(json_object_get(record, "cases"), id);
-        double time_ns = pxg_json_number(json_object_get(entry, "time_ns"), phase);
-        if (time_ns > 0 && strcmp(pxg_json_text(record, "machine"), machine) == 0 &&
-            strcmp(pxg_json_text(entry, "fingerprint"), fingerprint) == 0) {
-            nights_ns[capacity - ++count] = time_ns;
-        }
+    pxg_night *nights = pxg_alloc(capacity, sizeof *nights);
+    size_t count = pxg_nights_find(history, machine, id, fingerprint, phase, nights, capacity);
+    for (size_t i = 0; i < count; i++) {
+        nights_ns[i] = pxg_json_number(json_object_get(nights[i].entry, "time_ns"), phase);
     }
-    if (count > 0) {
-        memmove(nights_ns, nights_ns + capacity - count, count * sizeof *nights_ns);
-    }
+    free(nights);
     return count;
 }

@@ -9,6 +9,9 @@
  * or newer file. A last line cut short by a crash is passed over. */
 json_t *pxg_history_load(const char *path, pxg_error *error);
 
+/* The record of a results document, new. */
+json_t *pxg_history_record(const json_t *results);
+
 /* Appends the record of a results document. Safe against other writers; a damaged or newer file is
  * refused and left as it is. */
 pxg_status pxg_history_append(const char *path, json_t *results, pxg_error *error);

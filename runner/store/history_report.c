@@ -170,8 +170,25 @@ typedef struct {
     pxg_night night;
 } sighting;
 
-static void print_case(report *out, const sighting *sightings, size_t count) {
+/* Returns the lines printed. */
+static size_t print_changes(FILE *stream, const pxg_night *nights, size_t count) {
     static const char *const phases[] = {"kernel", "upload", "download", "build"};
+    const json_t *gated = json_object_get(nights[count - 1].entry, "speed");
+    size_t changes = 0;
+    for (size_t i = 0; i < PXG_COUNT(phases); i++) {
+        /* Unless it is gated, a build's time shows only whether the driver's cache was warm. */
+        if (strcmp(phases[i], "build") != 0 || json_object_get(gated, "build")) {
+            pxg_series times = pxg_series_of_times(nights, count, phases[i]);
+            pxg_series ratios = pxg_series_of_ratios(nights, count, phases[i]);
+            changes += print_trends(stream, phases[i], &times, &ratios);
+            pxg_series_free(&times);
+            pxg_series_free(&ratios);
+        }
+    }
+    return changes;
+}
+
+static void print_case(report *out, const sighting *sightings, size_t count) {
     const char *fingerprint = pxg_json_text(sightings[count - 1].night.entry, "fingerprint");
     pxg_night *nights = pxg_alloc(count, sizeof *nights);
     size_t alike = 0;
@@ -180,21 +197,12 @@ static void print_case(report *out, const sighting *sightings, size_t count) {
             nights[alike++] = sightings[i].night;
         }
     }
-    const json_t *gated = json_object_get(nights[alike - 1].entry, "speed");
-    size_t changes = 0;
-    for (size_t i = 0; i < PXG_COUNT(phases); i++) {
-        pxg_series times = pxg_series_of_times(nights, alike, phases[i]);
-        pxg_series ratios = pxg_series_of_ratios(nights, alike, phases[i]);
-        if (i == 0) {
-            print_headline(out, sightings->id, &times, &ratios);
-        }
-        /* Unless it is gated, a build's time shows only whether the driver's cache was warm. */
-        if (strcmp(phases[i], "build") != 0 || json_object_get(gated, "build")) {
-            changes += print_trends(out->stream, phases[i], &times, &ratios);
-        }
-        pxg_series_free(&times);
-        pxg_series_free(&ratios);
-    }
+    pxg_series times = pxg_series_of_times(nights, alike, "kernel");
+    pxg_series ratios = pxg_series_of_ratios(nights, alike, "kernel");
+    print_headline(out, sightings->id, &times, &ratios);
+    pxg_series_free(&times);
+    pxg_series_free(&ratios);
+    size_t changes = print_changes(out->stream, nights, alike);
     if (alike < count) {
         (void)fprintf(out->stream,
                       "    left out: %zu of %zu runs had another workload or hardware\n",
@@ -276,4 +284,66 @@ void pxg_history_print(FILE *stream, const json_t *history, const char *const *f
     (void)fprintf(stream, "%zu case%s, %zu with a step or creep\n", out.cases,
                   out.cases == 1 ? "" : "s", out.changed_cases);
     free(sightings);
+}
+
+typedef size_t nights_printer(FILE *stream, const pxg_night *nights, size_t count);
+
+static size_t print_nights(FILE *stream, const pxg_night *nights, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        print_night(stream, " ", nights[i]);
+        (void)fputc('\n', stream);
+    }
+    return count;
+}
+
+/* What `print` prints, as a new list of lines without their indent. */
+static json_t *lines_of(nights_printer *print, const pxg_night *nights, size_t count) {
+    char *text = NULL;
+    size_t bytes = 0;
+    FILE *stream = open_memstream(&text, &bytes);
+    size_t line_count = stream ? print(stream, nights, count) : 0;
+    char *rest = stream && fclose(stream) == 0 ? text : NULL;
+    json_t *lines = json_array();
+    for (size_t i = 0; rest && i < line_count; i++) {
+        const char *line = strsep(&rest, "\n");
+        json_array_append_new(lines, pxg_json_string(line + strspn(line, " ")));
+    }
+    free(text);
+    return lines;
+}
+
+static json_t *describe_nights(const pxg_night *nights, size_t count) {
+    pxg_series series = pxg_series_of_ratios(nights, count, "kernel");
+    bool by_ratio = series.count > 1;
+    if (!by_ratio) {
+        pxg_series_free(&series);
+        series = pxg_series_of_times(nights, count, "kernel");
+    }
+    json_t *values = json_array();
+    for (size_t i = 0; i < series.count; i++) {
+        json_array_append_new(values, by_ratio ? pxg_json_real(series.values[i])
+                                               : json_integer(llround(series.values[i])));
+    }
+    json_t *description =
+        json_pack("{s:o, s:o, s:o}", "runs", lines_of(print_nights, series.nights, series.count),
+                  by_ratio ? "ratio" : "kernel_ns", values, "changes",
+                  lines_of(print_changes, nights, count));
+    pxg_series_free(&series);
+    return description;
+}
+
+void pxg_history_annotate(const json_t *history, json_t *results) {
+    enum { MOST_RUNS = 30 };
+    const char *machine = pxg_json_text(json_object_get(results, "machine"), "name");
+    size_t index = 0;
+    json_t *record = NULL;
+    json_array_foreach (json_object_get(results, "cases"), index, record) {
+        pxg_night nights[MOST_RUNS];
+        size_t count =
+            pxg_nights_find(history, machine, pxg_json_text(record, "id"),
+                            pxg_json_text(record, "fingerprint"), "kernel", nights, MOST_RUNS);
+        if (count > 1) {
+            json_object_set_new(record, "history", describe_nights(nights, count));
+        }
+    }
 }

@@ -83,3 +83,19 @@ pxg_series pxg_series_of_ratios(const pxg_night *nights, size_t count, const cha
     }
     return series;
 }
+
+size_t pxg_nights_find(const json_t *history, const char *machine, const char *id,
+                       const char *fingerprint, const char *phase, pxg_night *nights,
+                       size_t capacity) {
+    size_t count = 0;
+    for (size_t i = json_array_size(history); i-- > 0 && count < capacity;) {
+        const json_t *record = json_array_get(history, i);
+        const json_t *entry = json_object_get(json_object_get(record, "cases"), id);
+        if (pxg_json_number(json_object_get(entry, "time_ns"), phase) > 0 &&
+            says(record, "machine", machine) && says(entry, "fingerprint", fingerprint)) {
+            nights[capacity - ++count] = (pxg_night){record, entry};
+        }
+    }
+    memmove(nights, nights + capacity - count, count * sizeof *nights);
+    return count;
+}

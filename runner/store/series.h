@@ -17,6 +17,12 @@ typedef struct {
     size_t count;
 } pxg_series;
 
+/* The latest nights that measured a phase of a case on `machine` with the same `fingerprint`,
+ * oldest first. Returns how many it wrote. */
+size_t pxg_nights_find(const json_t *history, const char *machine, const char *id,
+                       const char *fingerprint, const char *phase, pxg_night *nights,
+                       size_t capacity);
+
 /* The times of the nights that measured the phase. */
 pxg_series pxg_series_of_times(const pxg_night *nights, size_t count, const char *phase);
 
