@@ -133,10 +133,9 @@ static void add_error(family_list *list, const char *id, json_t *message) {
 }
 
 static void add_case(family_list *list, const json_t *record, const json_t *samples) {
-    static const char *const phases[] = {"kernel", "upload", "download", "build"};
     if (pxg_field_is(record, "status", "pass")) {
-        for (size_t i = 0; i < PXG_COUNT(phases); i++) {
-            add_phase(list, record, phases[i], json_object_get(samples, phases[i]));
+        for (const char *const *phase = pxg_timed_phases; *phase; phase++) {
+            add_phase(list, record, *phase, json_object_get(samples, *phase));
         }
     } else if (pxg_case_failed(record) || pxg_case_failed_as_expected(record)) {
         json_t *reason = pxg_word_reason(record);

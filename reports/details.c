@@ -248,3 +248,14 @@ void pxg_details_of_run(const pxg_page *page) {
     pxg_details_of_errors(page);
     pxg_details_of_comparison(page);
 }
+
+void pxg_details_of_verdict(const pxg_page *page) {
+    const json_t *results = page->results;
+    const char *word = pxg_word_ending(results);
+    json_t *tally = pxg_word_tally(results);
+    fputc('\n', page->stream);
+    pxg_page_print(page, pxg_run_passed(results) ? PXG_INK_GOOD : PXG_INK_BAD, "%s ", word);
+    pxg_page_wrap(page, pxg_text_width(word) + 1, "(%s) %s", pxg_word_exit(results).text,
+                  json_string_value(tally));
+    json_decref(tally);
+}

@@ -16,4 +16,7 @@ void pxg_details_of_comparison(const pxg_page *page);
 /* What follows the cases: all three, and the failures. */
 void pxg_details_of_run(const pxg_page *page);
 
+/* `FAILED (exit 1: wrong output) 11 cases in ...` */
+void pxg_details_of_verdict(const pxg_page *page);
+
 #endif

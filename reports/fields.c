@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+const char *const pxg_timed_phases[] = {"kernel", "upload", "download", "build", NULL};
+
 static const char *text_or_empty(const json_t *value) {
     const char *text = json_string_value(value);
     return text ? text : "";
@@ -25,6 +27,15 @@ const char *pxg_field_sentence(const json_t *object, const char *key, size_t ind
         return text_or_empty(json_array_get(value, index));
     }
     return index == 0 && json_string_length(value) > 0 ? json_string_value(value) : NULL;
+}
+
+json_t *pxg_field_sentences(const json_t *object, const char *key) {
+    json_t *sentences = json_array();
+    const char *sentence = NULL;
+    for (size_t i = 0; (sentence = pxg_field_sentence(object, key, i)); i++) {
+        json_array_append_new(sentences, json_string(sentence));
+    }
+    return sentences;
 }
 
 void pxg_group_add(json_t *groups, const char *key, json_t *item) {
@@ -118,24 +129,26 @@ size_t pxg_count_verdict(const json_t *cases, const char *verdict) {
     return count;
 }
 
-typedef enum { WRONG, BROKEN, SLOWER, REFUSED, GRAVITY_COUNT } gravity;
-
-static gravity gravity_of(const json_t *record) {
+pxg_gravity pxg_case_gravity(const json_t *record) {
+    if (!pxg_case_failed(record)) {
+        return PXG_GRAVITY_NONE;
+    }
     if (pxg_field_is(record, "status", "wrong")) {
-        return WRONG;
+        return PXG_GRAVITY_WRONG;
     }
     if (pxg_case_outcome(record) == PXG_OUTCOME_BROKEN) {
-        return BROKEN;
+        return PXG_GRAVITY_BROKEN;
     }
-    return strcmp(pxg_case_verdict(record), "slower") == 0 ? SLOWER : REFUSED;
+    bool slower = strcmp(pxg_case_verdict(record), "slower") == 0;
+    return slower ? PXG_GRAVITY_SLOWER : PXG_GRAVITY_REFUSED;
 }
 
 json_t *pxg_failures_by_gravity(const json_t *cases) {
     json_t *failures = json_array();
-    for (gravity level = WRONG; level < GRAVITY_COUNT; level++) {
+    for (pxg_gravity level = PXG_GRAVITY_WRONG; level < PXG_GRAVITY_NONE; level++) {
         for (size_t i = 0; i < json_array_size(cases); i++) {
             json_t *record = json_array_get(cases, i);
-            if (pxg_case_failed(record) && gravity_of(record) == level) {
+            if (pxg_case_gravity(record) == level) {
                 json_array_append(failures, record);
             }
         }

@@ -5,6 +5,9 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+/* Those that can have samples and verdicts, then NULL. */
+extern const char *const pxg_timed_phases[];
+
 /* "" or 0 when there is no such member. */
 const char *pxg_field_text(const json_t *object, const char *key);
 double pxg_field_number(const json_t *object, const char *key);
@@ -12,6 +15,9 @@ bool pxg_field_is(const json_t *object, const char *key, const char *text);
 
 /* Item `index` of a member that holds one sentence or a list of them; NULL past the end. */
 const char *pxg_field_sentence(const json_t *object, const char *key, size_t index);
+
+/* All of them, as a new list. */
+json_t *pxg_field_sentences(const json_t *object, const char *key);
 
 /* Appends `item` to the list that `groups` keeps under `key`. Groups stay in order of arrival. */
 void pxg_group_add(json_t *groups, const char *key, json_t *item);
@@ -54,6 +60,16 @@ size_t pxg_count_if(const json_t *cases, bool (*holds)(const json_t *record));
 size_t pxg_count_outcome(const json_t *cases, pxg_report_outcome outcome);
 size_t pxg_count_status(const json_t *cases, const char *status);
 size_t pxg_count_verdict(const json_t *cases, const char *verdict);
+
+typedef enum {
+    PXG_GRAVITY_WRONG,
+    PXG_GRAVITY_BROKEN,
+    PXG_GRAVITY_SLOWER,
+    PXG_GRAVITY_REFUSED,
+    PXG_GRAVITY_NONE, /* it did not fail */
+} pxg_gravity;
+
+pxg_gravity pxg_case_gravity(const json_t *record);
 
 /* A new list of the failed cases. The gravest come first, so that lesser ones never crowd them out
  * of a report. */

@@ -35,7 +35,21 @@ static bool is_disruptive(unsigned code) {
            code == 0xfffe || code == 0xffff;
 }
 
+static bool is_plain(const char *text, size_t length, const pxg_escapes escapes) {
+    for (size_t at = 0; at < length; at++) {
+        unsigned code = (unsigned char)text[at];
+        if (code >= ASCII_END || is_control(code) || (escapes && escapes[code])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static json_t *printable_text(const char *text, size_t length, const pxg_escapes escapes) {
+    /* Nearly all are, and a stream for each would cost most of a large report's time. */
+    if (is_plain(text, length, escapes)) {
+        return json_stringn_nocheck(text, length);
+    }
     char *clean = NULL;
     size_t clean_length = 0;
     FILE *stream = open_memstream(&clean, &clean_length);

@@ -32,4 +32,8 @@ void pxg_report_cdash(FILE *stream, const json_t *results);
 
 void pxg_report_junit(FILE *stream, const json_t *results);
 
+/* One page that needs no other file. It also reads the images that the results name, under `out`.
+ */
+void pxg_report_html(FILE *stream, const json_t *results);
+
 #endif

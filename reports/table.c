@@ -61,7 +61,7 @@ static pxg_phrase figure_of(const json_t *record, figure which) {
     }
 }
 
-static pxg_ink ink_of(const json_t *record) {
+pxg_ink pxg_table_ink(const json_t *record) {
     const char *result = pxg_word_result(record);
     if (pxg_case_failed(record)) {
         return PXG_INK_BAD;
@@ -177,7 +177,7 @@ static void print_device(const pxg_page *page, const layout *widths, const json_
 static void print_result(const pxg_page *page, const layout *widths, const json_t *record) {
     const char *result = pxg_word_result(record);
     pxg_phrase estimate = pxg_word_estimate(record);
-    pxg_page_print(page, ink_of(record), "%s", result);
+    pxg_page_print(page, pxg_table_ink(record), "%s", result);
     int end = result_column(widths) + pxg_text_width(result) + 1 + pxg_text_width(estimate.text);
     if (!*estimate.text) {
         fputc('\n', page->stream);
@@ -206,11 +206,10 @@ static void print_row(const pxg_page *page, const layout *widths, const json_t *
 static void print_marks(const pxg_page *page, const json_t *rows) {
     json_t *events = pxg_group_by(rows, "events");
     if (json_object_get(events, "disagree")) {
-        fputs("* the device's event times disagree with the host's clock, which is shown\n",
-              page->stream);
+        fprintf(page->stream, "* %s\n", pxg_word_events("disagree"));
     }
     if (json_object_get(events, "unusable")) {
-        fputs("? the device's event times are unusable; the host's clock is shown\n", page->stream);
+        fprintf(page->stream, "? %s\n", pxg_word_events("unusable"));
     }
     json_decref(events);
 }

@@ -47,17 +47,6 @@ void pxg_report_case_line(FILE *stream, const json_t *record) {
     json_decref(printable);
 }
 
-static void print_summary(const pxg_page *page) {
-    const json_t *results = page->results;
-    const char *word = pxg_word_ending(results);
-    json_t *tally = pxg_word_tally(results);
-    fputc('\n', page->stream);
-    pxg_page_print(page, pxg_run_passed(results) ? PXG_INK_GOOD : PXG_INK_BAD, "%s ", word);
-    pxg_page_wrap(page, pxg_text_width(word) + 1, "(%s) %s", pxg_word_exit(results).text,
-                  json_string_value(tally));
-    json_decref(tally);
-}
-
 void pxg_report_text(FILE *stream, const json_t *results, pxg_text_style style) {
     json_t *printable = pxg_printable(results, NULL);
     pxg_page page = {.stream = stream, .results = printable};
@@ -72,6 +61,6 @@ void pxg_report_text(FILE *stream, const json_t *results, pxg_text_style style) 
         }
     }
     pxg_details_of_run(&page);
-    print_summary(&page);
+    pxg_details_of_verdict(&page);
     json_decref(printable);
 }

@@ -8,8 +8,6 @@
 
 #define COUNT(array) (sizeof(array) / sizeof(array)[0])
 
-static const char *const phases[] = {"kernel", "upload", "download", "build"};
-
 __attribute__((format(printf, 2, 3))) static void add(pxg_phrase *phrase, const char *format, ...) {
     size_t used = strlen(phrase->text);
     va_list arguments;
@@ -18,7 +16,7 @@ __attribute__((format(printf, 2, 3))) static void add(pxg_phrase *phrase, const 
     va_end(arguments);
 }
 
-static pxg_phrase three_digits(double value, const char *unit) {
+pxg_phrase pxg_word_amount(double value, const char *unit) {
     pxg_phrase phrase = {""};
     if (value > 0) {
         /* The limits are where rounding gains a digit. */
@@ -35,12 +33,12 @@ pxg_phrase pxg_word_time(double time_ns) {
         time_ns /= 1000;
         unit++;
     }
-    return three_digits(time_ns, units[unit]);
+    return pxg_word_amount(time_ns, units[unit]);
 }
 
 static pxg_phrase per_kernel_ns(const json_t *record, const char *amount) {
     double kernel_ns = pxg_case_time_ns(record, "kernel");
-    return three_digits(kernel_ns > 0 ? pxg_field_number(record, amount) / kernel_ns : 0, "");
+    return pxg_word_amount(kernel_ns > 0 ? pxg_field_number(record, amount) / kernel_ns : 0, "");
 }
 
 pxg_phrase pxg_word_throughput(const json_t *record) {
@@ -52,23 +50,23 @@ pxg_phrase pxg_word_arithmetic(const json_t *record) {
 }
 
 pxg_phrase pxg_word_speedup(const json_t *record) {
-    return three_digits(pxg_field_number(record, "speedup"), "x");
+    return pxg_word_amount(pxg_field_number(record, "speedup"), "x");
 }
 
 pxg_phrase pxg_word_estimate(const json_t *record) {
     const json_t *speed = json_object_get(record, "speed");
-    pxg_phrase phrase = three_digits(pxg_field_number(speed, "ratio"), "x");
+    pxg_phrase phrase = pxg_word_amount(pxg_field_number(speed, "ratio"), "x");
     if (!*phrase.text) {
         return phrase;
     }
-    pxg_phrase low = three_digits(pxg_field_number(speed, "low"), "");
-    pxg_phrase high = three_digits(pxg_field_number(speed, "high"), "");
+    pxg_phrase low = pxg_word_amount(pxg_field_number(speed, "low"), "");
+    pxg_phrase high = pxg_word_amount(pxg_field_number(speed, "high"), "");
     if (*low.text && *high.text) {
         add(&phrase, " (%s-%s)", low.text, high.text);
     }
-    for (size_t i = 0; i < COUNT(phases); i++) {
-        if (pxg_field_is(speed, "phase", phases[i]) && !pxg_field_is(speed, "verdict", "same")) {
-            add(&phrase, " %s", phases[i]);
+    for (const char *const *phase = pxg_timed_phases; *phase; phase++) {
+        if (pxg_field_is(speed, "phase", *phase) && !pxg_field_is(speed, "verdict", "same")) {
+            add(&phrase, " %s", *phase);
         }
     }
     return phrase;
@@ -90,6 +88,15 @@ pxg_phrase pxg_word_soak(const json_t *record) {
         }
     }
     return phrase;
+}
+
+const char *pxg_word_events(const char *events) {
+    if (strcmp(events, "disagree") == 0) {
+        return "the device's event times disagree with the host's clock, which is shown";
+    }
+    return strcmp(events, "unusable") == 0
+               ? "the device's event times are unusable; the host's clock is shown"
+               : "";
 }
 
 pxg_phrase pxg_word_cases(size_t count) {
@@ -210,11 +217,7 @@ json_t *pxg_word_tally(const json_t *results) {
 
 json_t *pxg_word_run_errors(const json_t *results) {
     const json_t *cases = json_object_get(results, "cases");
-    json_t *errors = json_array();
-    const char *sentence = NULL;
-    for (size_t i = 0; (sentence = pxg_field_sentence(results, "errors", i)); i++) {
-        json_array_append_new(errors, json_string(sentence));
-    }
+    json_t *errors = pxg_field_sentences(results, "errors");
     if (pxg_run_interrupted(results)) {
         json_array_append_new(errors, json_string("the run was interrupted"));
     }

@@ -11,6 +11,9 @@ typedef struct {
     char text[256];
 } pxg_phrase;
 
+/* Three significant digits, and then `unit`. */
+pxg_phrase pxg_word_amount(double value, const char *unit);
+
 /* Three significant digits in a fitting unit: `8.40 us`. */
 pxg_phrase pxg_word_time(double time_ns);
 
@@ -26,6 +29,9 @@ pxg_phrase pxg_word_estimate(const json_t *record);
 
 /* `1000 runs, 1000 cycles, no leak` */
 pxg_phrase pxg_word_soak(const json_t *record);
+
+/* Why a case's `events` are doubted; "" if they are not. */
+const char *pxg_word_events(const char *events);
 
 /* `1 case`, `2 cases` */
 pxg_phrase pxg_word_cases(size_t count);

@@ -8,6 +8,7 @@
 #include "store/history.h"
 #include "store/history_report.h"
 #include "store/lock.h"
+#include "support/file.h"
 #include "support/json.h"
 
 static void list_case(const pxg_orders *orders, const char *id, const char *backend,
@@ -95,6 +96,7 @@ static const struct {
     {"junit", pxg_report_junit},
     {"markdown", pxg_report_markdown},
     {"md", pxg_report_markdown},
+    {"html", pxg_report_html},
     {"csv", pxg_report_csv},
     {"benchmark", pxg_report_benchmark},
     {"gbench", pxg_report_benchmark},
@@ -116,6 +118,14 @@ pxg_exit pxg_report_command(pxg_setup *setup) {
     json_t *results = pxg_results_load(orders->arguments.items[0], &error);
     if (!results) {
         return pxg_complain(PXG_EXIT_USAGE, "%s", error.message);
+    }
+    /* The images are beside the results, wherever the run first wrote them. */
+    if (writers[writer].print == pxg_report_html) {
+        char *file = pxg_results_path(orders->arguments.items[0]);
+        char *folder = pxg_path_folder(file);
+        json_object_set_new(results, "out", pxg_json_string(folder));
+        free(folder);
+        free(file);
     }
     writers[writer].print(stdout, results);
     json_decref(results);

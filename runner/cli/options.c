@@ -166,7 +166,7 @@ static const option_row rows[] = {
     {"long", NULL, read_flag, FIELD(long_list), ON(LIST), false,
      "add the backend, the operation, and timed or check, with tabs between"},
     {"format", "NAME", read_text, FIELD(format), ON(REPORT), false,
-     "text (the default), junit, markdown, csv, or benchmark (Google Benchmark's JSON)"},
+     "text (the default), junit, markdown, html, csv, or benchmark (Google Benchmark's JSON)"},
 };
 
 enum { ARGUMENT = 1, FIRST_ROW = 256 };

@@ -2,13 +2,14 @@
 #ifndef PXG_IMAGE_CODEC_H
 #define PXG_IMAGE_CODEC_H
 
-#include <pixelgate/core.h>
+#include "image/image.h"
 
 typedef struct {
     const char *path;
     FILE *file;
     pxg_error *error;
     bool decode;                  /* false when the shape is all that is wanted */
+    bool takes_any_float;         /* NaN and infinity too */
     const pxg_image *destination; /* NULL when rows are decoded only to check them */
     pxg_shape shape;              /* set by pxg_reader_begin */
     void *spare_row;              /* likewise; to free */
@@ -30,7 +31,6 @@ pxg_status pxg_jpeg_read(pxg_reader *reader);
 pxg_status pxg_pnm_read(pxg_reader *reader); /* PFM too */
 
 /* False, with errno set, on failure. */
-bool pxg_png_write(FILE *file, const pxg_image *image);
 bool pxg_pfm_write(FILE *file, const pxg_image *image);
 
 #endif

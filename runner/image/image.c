@@ -80,6 +80,15 @@ pxg_status pxg_image_load(const char *path, const pxg_image *image, pxg_error *e
     return read_file(&reader);
 }
 
+pxg_status pxg_image_load_output(const char *path, const pxg_image *image, pxg_error *error) {
+    pxg_reader reader = {.path = path,
+                         .error = error,
+                         .decode = true,
+                         .takes_any_float = true,
+                         .destination = image};
+    return read_file(&reader);
+}
+
 static bool fits_png(pxg_shape shape) {
     return shape.type == PXG_U8 || shape.type == PXG_U16;
 }

@@ -19,10 +19,16 @@ pxg_status pxg_image_probe(const char *path, bool thorough, pxg_shape *shape, px
 /* Decodes the file into `image`, which must have the probed shape. */
 pxg_status pxg_image_load(const char *path, const pxg_image *image, pxg_error *error);
 
+/* The same for a saved output, which unlike an input may hold NaN and infinity. */
+pxg_status pxg_image_load_output(const char *path, const pxg_image *image, pxg_error *error);
+
 /* The extension, without a dot, of the lossless format in which this shape is saved. */
 const char *pxg_image_extension(pxg_shape shape);
 
 /* Makes the folders, and writes the file. */
 pxg_status pxg_image_save(const char *path, const pxg_image *image, pxg_error *error);
+
+/* For `u8` and `u16`. False, with errno set, on failure. */
+bool pxg_png_write(FILE *file, const pxg_image *image);
 
 #endif

@@ -184,7 +184,7 @@ static pxg_status read_floats(const decoder *self, int32_t y) {
         memcpy(&bits, &row[i], sizeof bits);
         bits = self->little_endian ? le32toh(bits) : be32toh(bits);
         memcpy(&row[i], &bits, sizeof bits);
-        if (!isfinite(row[i])) {
+        if (!isfinite(row[i]) && !self->reader->takes_any_float) {
             return pxg_fail(self->reader->error,
                             "%s holds NaN or infinity at (%zu, %d); inputs must be finite",
                             self->reader->path, i / (size_t)shape.channels, y);

@@ -24,6 +24,7 @@ static const struct {
 } reports[] = {
     {"failures.csv", pxg_failures_print},
     {"junit.xml", pxg_report_junit},
+    {"report.html", pxg_report_html},
     {"results.json", NULL},
 };
 

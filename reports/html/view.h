@@ -1,0 +1,39 @@
+/* The data of the HTML page, as view.d.ts describes it. All of its wording is made here; the
+ * scripts only arrange and draw. Each function returns a new value. */
+#ifndef PXG_REPORTS_HTML_VIEW_H
+#define PXG_REPORTS_HTML_VIEW_H
+
+#include <jansson.h>
+
+/* `printable` is `results` after pxg_printable, which leaves out the samples. */
+json_t *pxg_view_of_run(const json_t *results, const json_t *printable);
+
+/* Each time of a `time_ns` that was measured, with its wording. */
+json_t *pxg_view_of_times(const json_t *time_ns);
+
+/* Lists of charts, from printable cases that differ in size, or in threads. */
+json_t *pxg_view_of_sizes(const json_t *cases);
+json_t *pxg_view_of_threads(const json_t *cases);
+
+/* From printable `explanations`. */
+json_t *pxg_view_of_explanations(const json_t *explanations);
+
+/* The points of charts: a time at the `size` of `item`; and an item of `threads`, `kernel_ns`,
+ * `speedup` and `efficiency`. */
+json_t *pxg_view_size_point(const json_t *item, double time_ns);
+json_t *pxg_view_scaling_point(const json_t *item);
+
+/* What is left for a page's images. */
+typedef struct {
+    size_t page_bytes;
+    size_t decoded_bytes;
+} pxg_picture_budget;
+
+pxg_picture_budget pxg_picture_budget_of_page(void);
+
+/* Previews of the images that a case of `results` names, or why there are none; NULL if it names
+ * none. */
+json_t *pxg_view_of_pictures(const json_t *results, const json_t *record,
+                             pxg_picture_budget *budget);
+
+#endif
