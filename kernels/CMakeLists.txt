@@ -1,8 +1,10 @@
 # The built-in pack. An operation is a folder of this name that defines pxg_NAME_operation.
 set(operations
+    convolve
     copy
     fma_peak
     gaussian_blur
+    median
     resize
     sobel
 )

@@ -34,10 +34,12 @@ static void plan_plain(const planner *plan) {
 static void use_tuned(const planner *plan, const char *kernel) {
     pxg_launch_source(plan->launch, kernel);
     pxg_launch_source(plan->launch, plan->stencil->tuned);
+    if (plan->stencil->more_tuned) {
+        pxg_launch_source(plan->launch, plan->stencil->more_tuned);
+    }
     pxg_launch_define(plan->launch, "WINDOW_WIDTH", plan->stencil->width);
     pxg_launch_define(plan->launch, "WINDOW_HEIGHT", plan->stencil->height);
     pxg_launch_define(plan->launch, "ROWS", plan->stencil->rows);
-    pxg_launch_define(plan->launch, "GPU", plan->request->gpu);
     pxg_opencl_images(plan->launch, plan->request, plan->output);
     append_table(plan);
 }
@@ -115,9 +117,13 @@ static void plan_slide(const planner *plan) {
     pxg_launch_local(launch, local_bytes);
 }
 
-pxg_status pxg_stencil_plan(const pxg_stencil *stencil, pxg_shape input,
-                            const pxg_launch_request *request, pxg_launch *launch,
-                            pxg_error *error) {
+static pxg_shape output_shape(const pxg_stencil *stencil, pxg_shape input) {
+    return (pxg_shape){input.width, input.height, input.channels, stencil->output_type};
+}
+
+pxg_status pxg_stencil_begin(const pxg_stencil *stencil, pxg_shape input,
+                             const pxg_launch_request *request, pxg_launch *launch,
+                             size_t *table_buffer, pxg_error *error) {
     /* A buffer cannot be empty. */
     size_t table_bytes = stencil->table ? stencil->table_bytes : sizeof(uint32_t);
     void *table = calloc(table_bytes, 1);
@@ -127,13 +133,22 @@ pxg_status pxg_stencil_plan(const pxg_stencil *stencil, pxg_shape input,
     if (stencil->table) {
         memcpy(table, stencil->table, table_bytes);
     }
-    size_t buffer = pxg_launch_buffer(launch, table_bytes, table);
-    planner plan = {stencil, request, launch, input, input, buffer};
-    plan.output.type = stencil->output_type;
-
+    *table_buffer = pxg_launch_buffer(launch, table_bytes, table);
     pxg_opencl_begin(launch, request, input, pxg_common_stencil_cl);
-    pxg_opencl_output_shape(launch, plan.output);
+    pxg_opencl_output_shape(launch, output_shape(stencil, input));
+    pxg_launch_define(launch, "GPU", request->gpu);
     pxg_launch_source(launch, stencil->formula);
+    return PXG_OK;
+}
+
+pxg_status pxg_stencil_plan(const pxg_stencil *stencil, pxg_shape input,
+                            const pxg_launch_request *request, pxg_launch *launch,
+                            pxg_error *error) {
+    planner plan = {stencil, request, launch, input, output_shape(stencil, input), 0};
+    pxg_status status = pxg_stencil_begin(stencil, input, request, launch, &plan.table, error);
+    if (status != PXG_OK) {
+        return status;
+    }
     if (request->plain || request->images || !stencil->tuned) {
         plan_plain(&plan);
     } else if (request->gpu) {

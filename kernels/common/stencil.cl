@@ -7,12 +7,6 @@
 output_element stencil_element(SOURCE(input), int width, int height, __constant void *table, int x,
                                int y, int channel);
 
-/* The rest is for tuned kernels, which have WINDOW_WIDTH, WINDOW_HEIGHT, ROWS and GPU. */
-#ifdef ROWS
-#define TAP_ROWS (ROWS + WINDOW_HEIGHT - 1)
-#define HALO (WINDOW_WIDTH / 2 * CHANNELS) /* elements */
-#define OUTPUT JOIN(SCALAR_, OUTPUT_TYPE)
-
 /* VECTOR(int) is int on a GPU and int16 on a CPU, and CONVERT(int) converts to it. */
 #if GPU
 #define LANES
@@ -22,6 +16,15 @@ output_element stencil_element(SOURCE(input), int width, int height, __constant 
 #define VECTOR(type) JOIN(type, LANES)
 #define CONVERT(type) JOIN(convert_, VECTOR(type))
 
+/* For functions over private arrays, which stay in registers only if inlined and unrolled. */
+#define INLINE __attribute__((always_inline))
+
+/* The rest is for the tuned kernels, which have WINDOW_WIDTH, WINDOW_HEIGHT and ROWS. */
+#ifdef ROWS
+#define TAP_ROWS (ROWS + WINDOW_HEIGHT - 1)
+#define HALO (WINDOW_WIDTH / 2 * CHANNELS) /* elements */
+#define OUTPUT JOIN(SCALAR_, OUTPUT_TYPE)
+
 #if GPU && !IS_FLOAT
 #define TAP uint
 #else
@@ -29,9 +32,6 @@ output_element stencil_element(SOURCE(input), int width, int height, __constant 
 #endif
 typedef VECTOR(TAP) tap_lanes;
 typedef VECTOR(OUTPUT) output_lanes;
-
-/* For functions over private arrays, which stay in registers only if inlined and unrolled. */
-#define INLINE __attribute__((always_inline))
 
 /* ROWS results, one below the other, of which the first has its window's corner at taps[0][0].
  * Work along the rows first, and neighbouring results share it. On a GPU the compiler also finds

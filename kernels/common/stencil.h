@@ -6,9 +6,10 @@
 #include <pixelgate/pack.h>
 
 typedef struct {
-    const char *formula; /* defines stencil_element */
-    const char *tuned;   /* defines stencil_column; NULL asks for the plain kernel */
-    const void *table;   /* optional: copied, and passed to those functions */
+    const char *formula;    /* defines stencil_element */
+    const char *tuned;      /* defines stencil_column; NULL asks for the plain kernel */
+    const char *more_tuned; /* optional: follows it */
+    const void *table;      /* optional: copied, and passed to those functions */
     size_t table_bytes;
     pxg_type output_type; /* as wide as the input's, or twice that; must be set */
 
@@ -24,5 +25,11 @@ typedef struct {
 pxg_status pxg_stencil_plan(const pxg_stencil *stencil, pxg_shape input,
                             const pxg_launch_request *request, pxg_launch *launch,
                             pxg_error *error);
+
+/* For an operation that has a kernel of its own too: only starts the program, as far as `formula`,
+ * and gives the table's buffer. */
+pxg_status pxg_stencil_begin(const pxg_stencil *stencil, pxg_shape input,
+                             const pxg_launch_request *request, pxg_launch *launch,
+                             size_t *table_buffer, pxg_error *error);
 
 #endif

@@ -48,4 +48,17 @@ PXG_INLINE pxg_u8v pxg_greatest(pxg_type type, pxg_u8v a, pxg_u8v b) {
                            : PXG_PICK(pxg_i32v, max_epi32, MAX, a, b);
 }
 
+/* The greatest, when the least is known. Intel's AVX-512 has one port for those, and two for logic.
+ */
+PXG_INLINE pxg_u8v pxg_other_key(pxg_type type, pxg_u8v a, pxg_u8v b, pxg_u8v least) {
+#if PXG_VECTOR_BYTES == 64
+    enum { EXCLUSIVE_OR = 0x96 };
+    (void)type;
+    return (pxg_u8v)_mm512_ternarylogic_epi32((pxg_x86)a, (pxg_x86)b, (pxg_x86)least, EXCLUSIVE_OR);
+#else
+    (void)least;
+    return pxg_greatest(type, a, b);
+#endif
+}
+
 #endif

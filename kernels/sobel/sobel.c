@@ -1,7 +1,8 @@
 #include "sobel/sobel.h"
 
 #include "builtin.h"
-#include "common/border.h"
+#include "common/isa.h"
+#include "common/reference_runs.h"
 #include "common/stencil.h"
 
 #include <float.h>
@@ -9,14 +10,15 @@
 extern const char pxg_sobel_formula_cl[];
 extern const char pxg_sobel_tuned_cl[];
 
-static pxg_type output_type(pxg_type input) {
-    return input == PXG_U8 ? PXG_S16 : PXG_F32;
-}
+PXG_ISA_DISPATCH(pxg_sobel_cpu)
+
+enum { SIDE = 3, RUN = 1024 /* elements */ };
 
 static pxg_status describe(const pxg_problem *problem, pxg_description *description,
                            pxg_error *error) {
     (void)error;
-    description->output.type = output_type(problem->input.type);
+    description->output.type = pxg_sobel_output_type(problem->input.type);
+    description->gain = 8;
     if (problem->input.type == PXG_F32) {
         /* In any order, five additions and the reference each round by half an epsilon of at most
          * 8 peaks. A device may also flush denormal inputs, whose weights come to 8, and sums. */
@@ -26,33 +28,31 @@ static pxg_status describe(const pxg_problem *problem, pxg_description *descript
     return PXG_OK;
 }
 
-static void reference_rows(const pxg_call *call, int32_t first, int32_t end) {
-    const pxg_image *input = &call->inputs[0];
-    const pxg_shape shape = input->shape;
-    const bool along_x = call->problem->params[PXG_SOBEL_AXIS].choice == PXG_SOBEL_X;
+static void reference_run(const pxg_call *call, int32_t x, int32_t y, int32_t pixels) {
+    static const double along_x[SIDE][SIDE] = {{-1, 0, 1}, {-2, 0, 2}, {-1, 0, 1}};
+    const bool transposed = call->problem->params[PXG_SOBEL_AXIS].choice == PXG_SOBEL_Y;
+    const pxg_shape shape = call->output.shape;
     const size_t channels = (size_t)shape.channels;
-    for (int32_t y = first; y < end; y++) {
-        const void *rows[3];
-        for (int32_t k = 0; k < 3; k++) {
-            rows[k] = pxg_image_row(input, pxg_clamp(y + k - 1L, shape.height));
-        }
-        for (int32_t x = 0; x < shape.width; x++) {
-            const int32_t columns[3] = {pxg_clamp(x - 1, shape.width), x,
-                                        pxg_clamp(x + 1, shape.width)};
-            for (size_t channel = 0; channel < channels; channel++) {
-                double sum = 0;
-                for (int across = 0; across < 3; across++) {
-                    size_t before = (size_t)columns[along_x ? 0 : across] * channels + channel;
-                    size_t after = (size_t)columns[along_x ? 2 : across] * channels + channel;
-                    sum += (pxg_element_get(rows[along_x ? across : 2], shape.type, after) -
-                            pxg_element_get(rows[along_x ? across : 0], shape.type, before)) *
-                           (across == 1 ? 2 : 1);
-                }
-                pxg_element_set(pxg_image_row(&call->output, y), call->output.shape.type,
-                                (size_t)x * channels + channel, sum);
+    const size_t count = (size_t)pixels * channels;
+    double sums[RUN] = {0};
+    for (size_t j = 0; j < SIDE; j++) {
+        double line[RUN + SIDE * PXG_MAX_CHANNELS];
+        pxg_read_clamped(&call->inputs[0], x - 1, y + (int64_t)j - 1, pixels + SIDE - 1, line);
+        for (size_t i = 0; i < SIDE; i++) {
+            double weight = transposed ? along_x[i][j] : along_x[j][i];
+            for (size_t n = 0; n < count; n++) {
+                sums[n] += weight * line[n + i * channels];
             }
         }
     }
+    for (size_t n = 0; n < count; n++) {
+        pxg_element_set(pxg_image_row(&call->output, y), shape.type, (size_t)x * channels + n,
+                        sums[n]);
+    }
+}
+
+static void reference_rows(const pxg_call *call, int32_t first, int32_t end) {
+    pxg_reference_runs(call, first, end, RUN, reference_run);
 }
 
 static pxg_status reference(const pxg_problem *problem, pxg_cpu_code *code, pxg_error *error) {
@@ -66,7 +66,7 @@ static pxg_status opencl(const pxg_problem *problem, const pxg_launch_request *r
                          pxg_launch *launch, pxg_error *error) {
     const pxg_stencil stencil = {.formula = pxg_sobel_formula_cl,
                                  .tuned = pxg_sobel_tuned_cl,
-                                 .output_type = output_type(problem->input.type),
+                                 .output_type = pxg_sobel_output_type(problem->input.type),
                                  .width = 3,
                                  .height = 3,
                                  .rows = request->gpu ? 8 : 4,
@@ -92,5 +92,6 @@ const pxg_operation pxg_sobel_operation = {
     .usual_channels = 1,
     .describe = describe,
     .reference = reference,
+    .cpu = pxg_sobel_cpu,
     .opencl = opencl,
 };

@@ -13,4 +13,8 @@
 enum { PXG_SOBEL_AXIS };
 enum { PXG_SOBEL_X, PXG_SOBEL_Y };
 
+static inline pxg_type pxg_sobel_output_type(pxg_type input) {
+    return input == PXG_U8 ? PXG_S16 : PXG_F32;
+}
+
 #endif
