@@ -2,9 +2,13 @@
 set(operations
     convolve
     copy
+    dot
+    fft
     fma_peak
     gaussian_blur
     median
+    nbody
+    potential
     resize
     sobel
 )

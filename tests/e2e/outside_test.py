@@ -67,6 +67,36 @@ def fma_peak(image, depth):
     return chains
 
 
+@model("dot", {"type": "f32"}, inputs=2)
+def dot(a, b):
+    return np.einsum("yxc,yxc->y", a, b).reshape(-1, 1)
+
+
+@model("fft", {"type": "f32", "size": "256x3", "channels": 2})
+def fft(image):
+    spectrum = np.fft.fft(image[..., 0] + 1j * image[..., 1])
+    return np.dstack([spectrum.real, spectrum.imag])
+
+
+@model("nbody", {"type": "f32", "size": "17x9", "channels": 4, "params": {"softening": 0.1}})
+def nbody(image, softening):
+    bodies = image.reshape(-1, 4)
+    offsets = bodies[:, :3] - image[:, :, None, :3]
+    pulls = bodies[:, 3] * ((offsets**2).sum(-1) + softening**2) ** -1.5
+    return np.einsum("yxj,yxjc->yxc", pulls, offsets)
+
+
+@model("potential", {"type": "f32", "channels": 1, "params": {"atoms": 99, "kappa": 1.5}})
+def potential(image, atoms, kappa):
+    products = np.outer(np.arange(1, atoms + 1), [0xDB4F0B91, 0xBBE05633, 0xA0F2EC75, 0x89E18285])
+    shares = (products % 2**32 >> 9) / 2**23
+    charges = (1 + shares[:, 3]) / 2 * (-1) ** np.arange(atoms)
+    y, x = (np.indices(image.shape[:2]) + 0.5) / 2 ** np.ceil(np.log2(max(image.shape)))
+    offsets = np.dstack([x, y, image])[:, :, None] - shares[:, :3]
+    r = np.hypot(np.linalg.norm(offsets, axis=-1), 1 / 16)
+    return np.exp(-kappa * r) / r @ charges
+
+
 def read_image(path, channels):
     if path.suffix == ".png":
         _, height, rows, about = png.Reader(bytes=path.read_bytes()).read()

@@ -81,7 +81,8 @@ static pxg_image place_input(const pxg_image *input, arrangement layout, fenced 
 }
 
 static pxg_image execute(const pxg_cpu_code *code, const pxg_problem *problem, pxg_shape shape,
-                         const pxg_image *inputs, size_t input_count, arrangement layout, pxg_image allowances) {
+                         const pxg_image *inputs, size_t input_count, arrangement layout,
+                         pxg_image allowances) {
     fenced sources[PXG_MAX_INPUTS];
     fenced target;
     size_t scratch_bytes = round_up(code->scratch_bytes, SCRATCH_ALIGNMENT);
@@ -132,7 +133,7 @@ static pxg_description describe(const pxg_operation *operation, const pxg_proble
 static const pxg_image no_allowances;
 
 static pxg_image run_reference(const pxg_operation *operation, pxg_problem problem,
-                             const pxg_image *input, pxg_image allowances) {
+                               const pxg_image *input, pxg_image allowances) {
     problem.input = input->shape;
     pxg_shape shape = describe(operation, &problem).output;
     pxg_cpu_code code = {0};
@@ -156,11 +157,11 @@ pxg_image pxg_test_cpu(const pxg_operation *operation, pxg_problem problem, pxg_
     pxg_cpu_code code = {0};
     pxg_error error;
     ck_assert_msg(operation->cpu(&problem, isa, &code, &error) == PXG_OK, "%s", error.message);
-    pxg_image result =
-        execute(&code, &problem, shape, input, operation->input_count, arrangements[0], no_allowances);
+    pxg_image result = execute(&code, &problem, shape, input, operation->input_count,
+                               arrangements[0], no_allowances);
     for (size_t i = 1; i < PXG_COUNT(arrangements); i++) {
-        pxg_image other =
-            execute(&code, &problem, shape, input, operation->input_count, arrangements[i], no_allowances);
+        pxg_image other = execute(&code, &problem, shape, input, operation->input_count,
+                                  arrangements[i], no_allowances);
         ck_assert_msg(memcmp(result.data, other.data, pxg_shape_bytes(shape)) == 0,
                       "%dx%dx%d type %d, isa %d: arrangement %zu changes the output", shape.width,
                       shape.height, shape.channels, shape.type, isa, i);
@@ -214,7 +215,8 @@ static bool is_within(const pxg_image *actual, const expectation *expected, size
     double got = pxg_element_get(actual->data, actual->shape.type, index);
     double wanted = pxg_element_get(expected->image.data, actual->shape.type, index);
     double allowance = pxg_element_get(expected->allowances.data, PXG_F32, index);
-    return isinf(allowance) || fabs(got - wanted) <= fmax(fmax(expected->absolute, allowance), expected->relative * fabs(wanted));
+    return isinf(allowance) || fabs(got - wanted) <= fmax(fmax(expected->absolute, allowance),
+                                                          expected->relative * fabs(wanted));
 }
 
 size_t pxg_test_count_wrong(const pxg_operation *operation, pxg_problem problem,
@@ -303,6 +305,14 @@ pxg_image pxg_test_noise(pxg_shape shape, uint32_t seed) {
         double share = next_share(&state);
         double level = floor(share * (pxg_test_peak(shape.type) + 1));
         pxg_element_set(image.data, shape.type, i, shape.type == PXG_F32 ? 2 * share - 1 : level);
+    }
+    return image;
+}
+
+pxg_image pxg_test_unsigned_noise(pxg_shape shape, uint32_t seed) {
+    pxg_image image = pxg_test_noise(shape, seed);
+    for (size_t i = 0; i < element_count(shape); i++) {
+        ((float *)image.data)[i] = fabsf(((float *)image.data)[i]);
     }
     return image;
 }

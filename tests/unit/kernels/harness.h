@@ -17,6 +17,9 @@ pxg_image pxg_test_image(pxg_shape shape, const double *values);
 /* Uniform over an integer type's range, or over [-1, 1]. */
 pxg_image pxg_test_noise(pxg_shape shape, uint32_t seed);
 
+/* Floats over [0, 1], like a spec's `noise`: their sums do not cancel. */
+pxg_image pxg_test_unsigned_noise(pxg_shape shape, uint32_t seed);
+
 /* Runs of random length, each at one end of that range. */
 pxg_image pxg_test_extremes(pxg_shape shape, uint32_t seed);
 
