@@ -1,5 +1,6 @@
 /* The report for people: a table on a terminal, a line a case in a log. */
 #include "details.h"
+#include "explanation.h"
 #include "fields.h"
 #include "printable.h"
 #include "report.h"
@@ -60,6 +61,7 @@ void pxg_report_text(FILE *stream, const json_t *results, pxg_text_style style) 
             print_line(stream, json_array_get(cases, i));
         }
     }
+    pxg_explanations_print(&page);
     pxg_details_of_run(&page);
     pxg_details_of_verdict(&page);
     json_decref(printable);

@@ -5,6 +5,6 @@ function(pxg_add_stage name)
   target_include_directories(pxg_${name} PUBLIC "${PROJECT_SOURCE_DIR}/runner")
 endfunction()
 
-foreach(stage support image kernel spec plan verify judge store worker execute run merge repro cli)
+foreach(stage support image kernel spec plan verify judge store worker execute run explain merge repro cli)
   add_subdirectory(${stage})
 endforeach()

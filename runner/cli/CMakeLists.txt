@@ -1,5 +1,5 @@
 pxg_add_stage(cli calibrate.c commands.c devices.c inspect.c manual.c options.c)
-target_link_libraries(pxg_cli PUBLIC pxg_run pxg_merge pxg_repro pxg_worker)
+target_link_libraries(pxg_cli PUBLIC pxg_run pxg_explain pxg_merge pxg_repro pxg_worker)
 
 add_executable(pixelgate ../main.c)
 add_executable(Pixelgate::pixelgate ALIAS pixelgate)

@@ -2,6 +2,7 @@
 
 #include "cli/manual.h"
 #include "execute/home.h"
+#include "explain/command.h"
 #include "repro/command.h"
 #include "run/run.h"
 #include "run/stale.h"
@@ -27,6 +28,9 @@ static const struct {
     [PXG_COMMAND_COMPARE] = {"compare", "SPEC|DIR...",
                              "judge one driver, pack or environment against another",
                              pxg_run_command, SPECS, PXG_MODE_COMPARE},
+    [PXG_COMMAND_EXPLAIN] = {"explain", "SPEC|DIR...",
+                             "say where the time goes, and from which size each device wins",
+                             pxg_explain_command, SPECS, PXG_MODE_EXPLAIN},
     [PXG_COMMAND_CALIBRATE] = {"calibrate", "[SPEC|DIR...]",
                                "measure the gate's false alarms and detections on this machine",
                                pxg_calibrate_command, OPTIONAL_SPECS, PXG_MODE_COMPARE},

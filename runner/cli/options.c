@@ -103,8 +103,8 @@ static pxg_status read_fail_on(const char *text, void *field, pxg_error *error) 
 #define FIELD(name) offsetof(pxg_orders, name)
 #define GATING (ON(RUN) | ON(RECORD))
 #define RUNNING (GATING | ON(COMPARE))
-#define PUBLISHING (RUNNING | ON(MERGE))
-#define PLANNING (RUNNING | ON(CALIBRATE) | ON(LIST))
+#define PUBLISHING (RUNNING | ON(EXPLAIN) | ON(MERGE))
+#define PLANNING (RUNNING | ON(EXPLAIN) | ON(CALIBRATE) | ON(LIST))
 
 static const option_row rows[] = {
     {"backend", "SELECTOR", read_word, FIELD(backends), PLANNING, false,
@@ -163,6 +163,10 @@ static const option_row rows[] = {
      "print measurements for CDash, and exit 77 if every case is skipped"},
     {"trials", "N", read_count, FIELD(trials), ON(CALIBRATE), false,
      "runs for each size of slowdown (default: 5)"},
+    {"own-size", NULL, read_flag, FIELD(own_size), ON(EXPLAIN), true,
+     "try no other size than each workload's own"},
+    {"max-mib", "N", read_count, FIELD(max_mib), ON(EXPLAIN), true,
+     "the most that a call reads and writes at other sizes (default: 256)"},
     {"long", NULL, read_flag, FIELD(long_list), ON(LIST), false,
      "add the backend, the operation, and timed or check, with tabs between"},
     {"format", "NAME", read_text, FIELD(format), ON(REPORT), false,

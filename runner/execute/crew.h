@@ -25,7 +25,7 @@ typedef struct {
     pxg_post post;        /* a crew's member has its own copy of the pack's path */
     pxg_process *process; /* NULL between workers */
     void *last_case;      /* the caller's note of what the worker served last */
-    int64_t start_ns;     /* what the worker took to start and to open its device */
+    int64_t start_ns;     /* what the worker took to start, until a case is charged with it */
     int failed_starts;    /* in a row */
     pxg_mishap start_mishap;
 } pxg_member;

@@ -26,6 +26,7 @@ static bool take_seat(pxg_visit *visit, int side) {
         trial->build_ns = build_ns;
         trial->first_run_ns = (int64_t)seat->call_ns;
     }
+    seat->member->start_ns = 0;
     return !is_under_test(trial, side) || pxg_visit_verify(visit, side, "first");
 }
 

@@ -10,18 +10,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { JOURNAL_FORMAT = 1 };
 
 static json_t *make_header(pxg_run *run) {
-    char started[sizeof "2000-01-01T00:00:00Z"];
-    time_t now = time(NULL);
-    struct tm utc;
-    (void)strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
-    return json_pack("{s:i, s:s, s:o}", "format", JOURNAL_FORMAT, "started", started, "run",
-                     pxg_identity_of_run(run));
+    return json_pack("{s:i, s:s, s:o}", "format", JOURNAL_FORMAT, "started",
+                     pxg_timestamp_now().text, "run", pxg_identity_of_run(run));
 }
 
 static pxg_status check_header(const pxg_journal *journal, const json_t *header, pxg_error *error) {

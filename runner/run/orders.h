@@ -57,6 +57,8 @@ typedef struct {
     int32_t trials;
     int32_t timeout_s; /* of `devices`; 0 when not given */
     int32_t soak_runs;
+    int32_t max_mib; /* of `explain`; 0 when not given */
+    bool own_size;
     bool resume;
     bool save_images;
     bool no_replay;

@@ -15,6 +15,7 @@
 #include <errno.h>
 #include <math.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 /* The results go last, so that they hold any failure to write the others. */
@@ -30,6 +31,14 @@ static const struct {
 
 const char *pxg_report_name(size_t index) {
     return index < PXG_COUNT(reports) ? reports[index].name : NULL;
+}
+
+pxg_timestamp pxg_timestamp_now(void) {
+    pxg_timestamp stamp;
+    time_t now = time(NULL);
+    struct tm utc;
+    (void)strftime(stamp.text, sizeof stamp.text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
+    return stamp;
 }
 
 static double kernel_ns(const json_t *record) {

@@ -152,7 +152,9 @@ pxg_exit pxg_setup_discover(const pxg_setup *setup, const pxg_side_orders *side,
     pxg_error error;
     bool readable = !side->icd || pxg_drivers_add(search.drivers, side->icd, &error) == PXG_OK;
     for (const char *const *backend = pxg_backend_names(); readable && *backend; backend++) {
-        if (!suite || pxg_plan_needs(suite, &setup->selection, *backend)) {
+        /* `explain` sets every device against OpenMP. */
+        bool is_rival = setup->orders->mode == PXG_MODE_EXPLAIN && strcmp(*backend, "openmp") == 0;
+        if (!suite || is_rival || pxg_plan_needs(suite, &setup->selection, *backend)) {
             pxg_discover(inventory, *backend, &search);
         }
     }

@@ -23,6 +23,15 @@ bool pxg_json_flag(const json_t *object, const char *key) {
     return json_is_true(value);
 }
 
+void pxg_json_copy_members(json_t *to, const json_t *from, const char *const *keys) {
+    for (; *keys; keys++) {
+        json_t *member = json_object_get(from, *keys);
+        if (member && !json_is_null(member)) {
+            json_object_set(to, *keys, member);
+        }
+    }
+}
+
 json_t *pxg_json_string(const char *bytes) {
     json_t *string = bytes ? json_string(bytes) : json_null();
     if (!string) {

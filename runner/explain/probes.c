@@ -1,0 +1,81 @@
+#include "explain/probes.h"
+
+#include "reports/fields.h"
+
+#include <math.h>
+
+/* Two fresh processes can differ by this much for no reason. */
+static const double least_lead = 1.2;
+
+static bool has_text(const json_t *probe, const char *key, const char *text) {
+    return !text || pxg_field_is(probe, key, text);
+}
+
+bool pxg_probe_matches(const json_t *probe, pxg_probe_query query) {
+    return has_text(probe, "role", query.role) && has_text(probe, "of", query.of) &&
+           has_text(probe, "memory", query.memory) &&
+           (int)pxg_field_number(probe, "step") == query.step;
+}
+
+static const json_t *faster(const json_t *best, const json_t *probe) {
+    return pxg_probe_passed(probe) &&
+                   (!best || pxg_probe_ns(probe, "kernel") < pxg_probe_ns(best, "kernel"))
+               ? probe
+               : best;
+}
+
+const json_t *pxg_probe_find(const json_t *probes, pxg_probe_query query) {
+    const json_t *best = NULL;
+    for (size_t i = 0; i < json_array_size(probes); i++) {
+        const json_t *probe = json_array_get(probes, i);
+        best = pxg_probe_matches(probe, query) ? faster(best, probe) : best;
+    }
+    return best;
+}
+
+const json_t *pxg_probe_best_cpu(const json_t *probes, int step) {
+    const json_t *best = pxg_probe_find(probes, (pxg_probe_query){"rival", .step = step});
+    for (size_t i = 0; i < json_array_size(probes); i++) {
+        const json_t *probe = json_array_get(probes, i);
+        if (pxg_probe_matches(probe, (pxg_probe_query){"case", .step = step}) &&
+            !pxg_probe_is_device(probe)) {
+            best = faster(best, probe);
+        }
+    }
+    return best;
+}
+
+bool pxg_probe_passed(const json_t *probe) {
+    return pxg_field_is(probe, "status", "pass") && pxg_probe_ns(probe, "kernel") > 0;
+}
+
+bool pxg_probe_failed(const json_t *probe) {
+    return probe && !pxg_field_is(probe, "status", "pass") &&
+           !pxg_field_is(probe, "status", "skip");
+}
+
+bool pxg_probe_is_device(const json_t *probe) {
+    return json_is_string(json_object_get(probe, "memory"));
+}
+
+double pxg_probe_ns(const json_t *probe, const char *phase) {
+    return pxg_case_time_ns(probe, phase);
+}
+
+double pxg_probe_transfers_ns(const json_t *probe) {
+    return pxg_probe_ns(probe, "upload") + pxg_probe_ns(probe, "download");
+}
+
+static double relative_spread(const json_t *probe, const char *phase) {
+    return pxg_field_number(json_object_get(probe, "spread_ns"), phase) /
+           pxg_probe_ns(probe, phase);
+}
+
+pxg_winner pxg_probe_winner(const json_t *device, const char *phase, const json_t *cpu) {
+    double lead = log(pxg_probe_ns(cpu, "kernel") / pxg_probe_ns(device, phase));
+    double noise = log1p(relative_spread(device, phase) + relative_spread(cpu, "kernel"));
+    if (fabs(lead) <= fmax(log(least_lead), noise)) {
+        return PXG_TOO_CLOSE;
+    }
+    return lead > 0 ? PXG_DEVICE_WINS : PXG_CPU_WINS;
+}

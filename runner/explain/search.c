@@ -1,0 +1,162 @@
+#include "explain/search.h"
+
+#include "explain/crossover.h"
+#include "reports/fields.h"
+#include "support/memory.h"
+
+#include <math.h>
+
+enum { STRIDE = 2, STRIDE_GROWTH = 1 << STRIDE, LEAST_PIXELS = 64 };
+
+typedef struct {
+    pxg_bench *bench;
+    pxg_contenders *rivals;
+    pxg_contenders *devices;
+    json_t *sizes;
+    const pxg_case *origin;
+    double growth; /* of the work, over the next stride up */
+} search;
+
+typedef bool wish(const search *at, const pxg_contender *device, int step);
+
+void pxg_contenders_enter(pxg_contenders *contenders, pxg_bench *bench,
+                          const pxg_variation *variation) {
+    const json_t *probe = pxg_bench_vary(bench, variation);
+    if (pxg_probe_passed(probe)) {
+        contenders->items = pxg_grow(contenders->items, contenders->count, sizeof(pxg_contender));
+        contenders->items[contenders->count++] = (pxg_contender){*variation, probe};
+    }
+}
+
+/* A contender that fails is out. */
+static void measure(const search *at, pxg_contender *contender, const pxg_workload *workload,
+                    int step) {
+    pxg_variation variation = contender->variation;
+    variation.step = step;
+    pxg_variation_move(at->bench, &variation, workload);
+    const json_t *probe = pxg_bench_vary(at->bench, &variation);
+    if (!probe || pxg_probe_failed(probe)) {
+        contender->largest = NULL;
+    } else if (step > pxg_field_number(contender->largest, "step")) {
+        contender->largest = probe;
+    }
+}
+
+/* A CPU backend that is far behind is not followed to other sizes. */
+static bool is_in_the_race(const search *at, const pxg_contender *rival) {
+    const double far_behind = 2;
+    const json_t *best =
+        pxg_probe_best_cpu(at->bench->probes, (int)pxg_field_number(rival->largest, "step"));
+    return pxg_probe_passed(rival->largest) &&
+           pxg_probe_ns(rival->largest, "kernel") <= far_behind * pxg_probe_ns(best, "kernel");
+}
+
+static const pxg_workload *prepare_size(search *at, int step) {
+    pxg_bench *bench = at->bench;
+    const pxg_workload *own = at->origin->workload;
+    json_t *keys = pxg_keys_scaled(&own->settings, step);
+    json_object_set(at->sizes, pxg_field_text(keys, "size"), keys);
+    const pxg_workload *workload = pxg_derive(&bench->deriver, own, own->pack, keys);
+    bool has_rivals = pxg_probe_best_cpu(bench->probes, step) != NULL;
+    for (size_t i = 0; workload && !has_rivals && i < at->rivals->count; i++) {
+        if (is_in_the_race(at, &at->rivals->items[i])) {
+            measure(at, &at->rivals->items[i], workload, step);
+        }
+    }
+    return pxg_probe_best_cpu(bench->probes, step) ? workload : NULL;
+}
+
+/* Measures the devices that wish for the step. Returns whether there was any. */
+static bool take_step(search *at, int step, wish *wishes) {
+    const pxg_workload *workload = NULL;
+    for (size_t i = 0; i < at->devices->count; i++) {
+        pxg_contender *device = &at->devices->items[i];
+        if (device->largest && wishes(at, device, step)) {
+            workload = workload ? workload : prepare_size(at, step);
+            if (!workload) {
+                break;
+            }
+            measure(at, device, workload, step);
+        }
+    }
+    return workload != NULL;
+}
+
+static pxg_curve curve_of(const search *at, const pxg_contender *device, const char *phase) {
+    return pxg_curve_read(at->bench->probes, device->variation.origin->id,
+                          pxg_memory_name(device->variation.varied.settings.options.memory), phase);
+}
+
+/* The case's own memory mode also gives the times for resident data. */
+static bool is_own_mode(const pxg_contender *device) {
+    return device->variation.varied.settings.options.memory ==
+           device->variation.origin->settings.options.memory;
+}
+
+static bool is_settled(const pxg_curve *curve, bool at_top) {
+    if (curve->count < 2) {
+        return false;
+    }
+    const pxg_point *pair = curve->points + (at_top ? curve->count - 2 : 0);
+    pxg_winner lasting = at_top ? PXG_DEVICE_WINS : PXG_CPU_WINS;
+    return pair[0].winner == lasting && pair[1].winner == lasting;
+}
+
+/* Down to where the CPU has twice won against resident data, and so would against transfers. */
+static bool wishes_smaller(const search *at, const pxg_contender *device, int step) {
+    pxg_curve curve = curve_of(at, device, is_own_mode(device) ? "kernel" : "total");
+    pxg_shape shape = at->origin->settings.shape;
+    return ldexp((double)shape.width * shape.height, step) >= LEAST_PIXELS &&
+           !is_settled(&curve, false);
+}
+
+/* Up to where the device has twice won, or a case would take too long or too much memory. */
+static bool wishes_larger(const search *at, const pxg_contender *device, int step) {
+    pxg_curve curve = curve_of(at, device, "total");
+    return pxg_field_number(device->largest, "step") == step - STRIDE &&
+           pxg_field_number(device->largest, "bytes") * STRIDE_GROWTH <=
+               pxg_bench_max_bytes(at->bench) &&
+           pxg_bench_can_afford(device->largest, at->growth) && !is_settled(&curve, true);
+}
+
+static bool wishes_closer(const search *at, const pxg_contender *device, int step) {
+    pxg_curve total = curve_of(at, device, "total");
+    pxg_curve resident = curve_of(at, device, "kernel");
+    return pxg_curve_wants(&total, step) ||
+           (is_own_mode(device) && pxg_curve_wants(&resident, step));
+}
+
+/* The work need not be linear in the size, so its growth is taken from the last stride. The first
+ * rival's cost includes the reference's. */
+static bool can_grow(search *at, int step) {
+    const double quadratic = STRIDE_GROWTH * STRIDE_GROWTH;
+    const json_t *last = pxg_probe_best_cpu(at->bench->probes, step - STRIDE);
+    const json_t *before = pxg_probe_best_cpu(at->bench->probes, step - 2 * STRIDE);
+    const char *amount = pxg_field_number(last, "flops") > 0 ? "flops" : "bytes";
+    double seen = before ? pxg_field_number(last, amount) / pxg_field_number(before, amount) : 0;
+    at->growth = fmin(fmax(seen, STRIDE_GROWTH), quadratic);
+    return pxg_bench_can_afford(at->rivals->items[0].largest, at->growth);
+}
+
+void pxg_search_sizes(pxg_bench *bench, pxg_contenders *rivals, pxg_contenders *devices,
+                      json_t *sizes) {
+    enum { REFINEMENTS = 2 };
+    if (rivals->count == 0 || devices->count == 0) {
+        return;
+    }
+    search at = {bench, rivals, devices, sizes, .origin = devices->items[0].variation.origin};
+    int lowest = 0;
+    int highest = 0;
+    while (lowest > -PXG_MAX_DOUBLINGS && take_step(&at, lowest - STRIDE, wishes_smaller)) {
+        lowest -= STRIDE;
+    }
+    while (highest < PXG_MAX_DOUBLINGS && can_grow(&at, highest + STRIDE) &&
+           take_step(&at, highest + STRIDE, wishes_larger)) {
+        highest += STRIDE;
+    }
+    for (int pass = 0; pass < REFINEMENTS; pass++) {
+        for (int step = lowest + 1; step < highest; step += STRIDE) {
+            (void)take_step(&at, step, wishes_closer);
+        }
+    }
+}
