@@ -97,6 +97,27 @@ def potential(image, atoms, kappa):
     return np.exp(-kappa * r) / r @ charges
 
 
+@model("sobel", *each_type(params={"axis": "x"}), {"params": {"axis": "y"}})
+def sobel(image, axis):
+    planes = image.transpose(2, 0, 1)
+    return np.dstack([ndimage.sobel(plane, "yx".index(axis), mode="nearest") for plane in planes])
+
+
+@model("median", *each_type(params={"ksize": 5}), {"params": {"ksize": 3}}, share=0)
+def median(image, ksize):
+    return ndimage.median_filter(image, (ksize, ksize, 1), mode="nearest")
+
+
+TAPS = [[-0.7, 1.9, 0.4, -0.3], [0.6, -1.1, 0.5, -0.2], [0.1, 0, -0.3, 0.2]]
+
+
+@model("convolve", *each_type(params={"taps": TAPS}), levels=1)
+def convolve(image, taps):
+    sums = ndimage.correlate(image, np.atleast_3d(taps), mode="nearest")
+    is_float = (image != image.round()).any()
+    return sums if is_float else sums.clip(0, 255 if image.max() <= 255 else 65535)
+
+
 def read_image(path, channels):
     if path.suffix == ".png":
         _, height, rows, about = png.Reader(bytes=path.read_bytes()).read()

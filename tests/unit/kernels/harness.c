@@ -256,6 +256,18 @@ void pxg_test_cpu_matches_reference(const pxg_operation *operation, pxg_problem 
     expectation_free(&expected);
 }
 
+void pxg_test_cpu_matches_at_sizes(const pxg_operation *operation, pxg_problem problem,
+                                   pxg_type type) {
+    static const int32_t widths[] = {1, 2, 3, 5, 8, 15, 17, 31, 33, 63, 64, 65, 86, 129, 257, 513};
+    for (int32_t i = 0; i < (int32_t)PXG_COUNT(widths) * PXG_MAX_CHANNELS; i++) {
+        pxg_shape shape = {widths[i / PXG_MAX_CHANNELS], 1 + i % 11, 1 + i % PXG_MAX_CHANNELS,
+                           type};
+        pxg_image input = pxg_test_noise(shape, (uint32_t)i);
+        pxg_test_cpu_matches_reference(operation, problem, &input);
+        free(input.data);
+    }
+}
+
 bool pxg_test_isa_available(pxg_isa isa) {
 #if defined(__x86_64__)
     if (isa == PXG_ISA_AVX2) {
@@ -281,6 +293,11 @@ double pxg_test_peak(pxg_type type) {
 double pxg_test_at(const pxg_image *image, int32_t x, int32_t y, int32_t channel) {
     size_t index = (size_t)x * (size_t)image->shape.channels + (size_t)channel;
     return pxg_element_get(pxg_image_row(image, y), image->shape.type, index);
+}
+
+double pxg_test_near(const pxg_image *image, int32_t x, int32_t y, int32_t channel) {
+    return pxg_test_at(image, (int32_t)fmin(fmax(x, 0), image->shape.width - 1),
+                       (int32_t)fmin(fmax(y, 0), image->shape.height - 1), channel);
 }
 
 pxg_image pxg_test_image(pxg_shape shape, const double *values) {

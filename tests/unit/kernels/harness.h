@@ -28,6 +28,9 @@ double pxg_test_peak(pxg_type type);
 
 double pxg_test_at(const pxg_image *image, int32_t x, int32_t y, int32_t channel);
 
+/* The same at any position: beyond an edge, the edge pixel's. */
+double pxg_test_near(const pxg_image *image, int32_t x, int32_t y, int32_t channel);
+
 bool pxg_test_isa_available(pxg_isa isa);
 
 /* The output for `input`, an array of as many images as the operation takes. Their shape replaces
@@ -45,5 +48,9 @@ size_t pxg_test_count_wrong(const pxg_operation *operation, pxg_problem problem,
  * instruction set of this machine, and gives the same bytes in every layout and split. */
 void pxg_test_cpu_matches_reference(const pxg_operation *operation, pxg_problem problem,
                                     const pxg_image *input);
+
+/* The same on noise of each channel count, in rows from one pixel to many vectors. */
+void pxg_test_cpu_matches_at_sizes(const pxg_operation *operation, pxg_problem problem,
+                                   pxg_type type);
 
 #endif
