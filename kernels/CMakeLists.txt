@@ -1,8 +1,11 @@
 # The built-in pack. An operation is a folder of this name that defines pxg_NAME_operation.
 set(operations
+    box_blur
     convolve
     copy
+    dilate
     dot
+    erode
     fft
     fma_peak
     gaussian_blur

@@ -12,7 +12,9 @@ enum {
     PXG_SEPARABLE_MAX_RADIUS = 32,
     PXG_SEPARABLE_MAX_ROWS = 2 * PXG_SEPARABLE_MAX_RADIUS + 1,
     PXG_SEPARABLE_STRIP_BYTES = 2048, /* of output, so that the middle values stay in L1 */
-    PXG_SEPARABLE_MAX_HALO_BYTES = PXG_SEPARABLE_MAX_RADIUS * PXG_MAX_CHANNELS * 4,
+    PXG_SEPARABLE_MAX_PIXEL_BYTES = PXG_MAX_CHANNELS * 4, /* of middle values too */
+    PXG_SEPARABLE_MAX_HALO_BYTES = PXG_SEPARABLE_MAX_RADIUS * PXG_SEPARABLE_MAX_PIXEL_BYTES,
+    PXG_SEPARABLE_MARGIN_BYTES = PXG_SEPARABLE_MAX_HALO_BYTES + PXG_LINE_BYTES,
     PXG_SEPARABLE_MAX_WIDENING = 2,
 };
 
@@ -23,7 +25,13 @@ typedef struct {
     ptrdiff_t channels;
     const unsigned char *const *rows; /* the input rows, from rows[-radius] to rows[radius] */
     const unsigned char *middle;      /* the first pass's values, from the strip's first element */
+    const unsigned char *ahead;       /* the same place in the next row to enter the window */
 } pxg_window;
+
+/* For `along` to call, so that the next row arrives while this one is being stored. */
+PXG_INLINE void pxg_separable_prefetch(const pxg_window *window, size_t offset) {
+    __builtin_prefetch(window->ahead + offset, 0, 2);
+}
 
 /* The functions must be PXG_INLINE, and the sizes constants. */
 typedef struct {
@@ -37,8 +45,8 @@ typedef struct {
 
 /* A pxg_cpu_code's scratch memory. */
 typedef struct {
-    unsigned char middle[PXG_SEPARABLE_MAX_WIDENING *
-                         (2 * PXG_SEPARABLE_STRIP_BYTES + 2 * PXG_SEPARABLE_MAX_HALO_BYTES)];
+    unsigned char middle[PXG_SEPARABLE_MAX_WIDENING * 2 *
+                         (PXG_SEPARABLE_STRIP_BYTES + PXG_SEPARABLE_MARGIN_BYTES)];
     unsigned char short_rows[PXG_SEPARABLE_MAX_ROWS][PXG_VECTOR_BYTES];
     const unsigned char *rows[PXG_SEPARABLE_MAX_ROWS];
 } pxg_separable_scratch;
@@ -56,28 +64,68 @@ static inline void pxg_separable_find_rows(const pxg_image *input, int32_t y, pt
     }
 }
 
-/* Fills `middle`, which stands for byte `first` of the row, from a halo before `first` to a halo
- * after `end`. A strip starts at the row's start or at least a halo into it. */
-PXG_INLINE void pxg_separable_down(pxg_separable filter, const pxg_window *window, size_t first,
-                                   size_t end, size_t row_bytes, unsigned char *middle) {
-    size_t pixel_bytes = (size_t)window->channels * filter.element_bytes;
-    size_t halo = (size_t)window->radius * pixel_bytes;
-    size_t start =
-        first ? first - (halo + PXG_VECTOR_BYTES - 1) / PXG_VECTOR_BYTES * PXG_VECTOR_BYTES : 0;
+/* Bytes [first, end) of an output row, and [start, stop) of the input's, which they depend on. */
+typedef struct {
+    size_t first;
+    size_t end;
+    size_t start; /* whole vectors before `first` */
+    size_t stop;
+    size_t pixel_bytes;
+    size_t halo_bytes;
+} pxg_strip;
+
+/* A strip starts at the row's start or at least PXG_SEPARABLE_MARGIN_BYTES into it. */
+static inline pxg_strip pxg_strip_of(pxg_shape shape, ptrdiff_t radius, size_t first, size_t end) {
+    size_t row_bytes = pxg_shape_row_bytes(shape);
+    size_t pixel_bytes = (size_t)shape.channels * pxg_type_bytes(shape.type);
+    size_t halo = (size_t)radius * pixel_bytes;
+    size_t before = (halo + PXG_VECTOR_BYTES - 1) / PXG_VECTOR_BYTES * PXG_VECTOR_BYTES;
     size_t stop = end + halo < row_bytes ? end + halo : row_bytes;
+    return (pxg_strip){first, end, first ? first - before : 0, stop, pixel_bytes, halo};
+}
+
+/* Repeats the row's edge pixels over the halos of `middle`, which stands for the strip's first
+ * byte. Each store has the size of the largest pixel, and the next one covers its surplus. */
+PXG_INLINE void pxg_strip_replicate(const pxg_strip *strip, size_t widening,
+                                    unsigned char *middle) {
+    unsigned char pixel[PXG_SEPARABLE_MAX_PIXEL_BYTES];
+    size_t step = strip->pixel_bytes * widening;
+    if (strip->first == 0) {
+        memcpy(pixel, middle + step - sizeof pixel, sizeof pixel);
+        for (size_t i = 0; i < strip->halo_bytes * widening; i += step) {
+            memcpy(middle - i - sizeof pixel, pixel, sizeof pixel);
+        }
+    }
+    size_t beyond = (strip->end + strip->halo_bytes - strip->stop) * widening;
+    if (beyond > 0) {
+        unsigned char *edge = middle + (strip->stop - strip->first) * widening;
+        memcpy(pixel, edge - step, sizeof pixel);
+        for (size_t i = 0; i < beyond; i += step) {
+            memcpy(edge + i, pixel, sizeof pixel);
+        }
+    }
+}
+
+/* Fills `middle`, which stands for the strip's first byte, halos included. */
+PXG_INLINE void pxg_separable_down(pxg_separable filter, const pxg_window *window,
+                                   const pxg_strip *strip, size_t row_bytes,
+                                   unsigned char *middle) {
     size_t last = row_bytes < PXG_VECTOR_BYTES ? 0 : row_bytes - PXG_VECTOR_BYTES;
-    for (size_t offset = start; offset < stop; offset += PXG_VECTOR_BYTES) {
+    for (size_t offset = strip->start; offset < strip->stop; offset += PXG_VECTOR_BYTES) {
         size_t at = offset < last ? offset : last;
-        filter.down(window, at, middle + (ptrdiff_t)((at - first) * filter.widening));
+        filter.down(window, at, middle + (ptrdiff_t)((at - strip->first) * filter.widening));
     }
-    size_t value_bytes = filter.element_bytes * filter.widening;
-    for (size_t i = 0; first == 0 && i < halo; i += filter.element_bytes) {
-        unsigned char *value = middle - i * filter.widening - value_bytes;
-        memcpy(value, value + pixel_bytes * filter.widening, value_bytes);
-    }
-    for (size_t i = stop; i < end + halo; i += filter.element_bytes) {
-        unsigned char *value = middle + (i - first) * filter.widening;
-        memcpy(value, value - pixel_bytes * filter.widening, value_bytes);
+    pxg_strip_replicate(strip, filter.widening, middle);
+}
+
+/* Fills the strip in the output row at `target`, which may be shorter than a vector. */
+PXG_INLINE void pxg_strip_write(const pxg_strip *strip, unsigned char *target, bool streaming,
+                                pxg_vector_source *source, const void *context) {
+    if (strip->end < PXG_VECTOR_BYTES) {
+        pxg_u8v row = source(context, 0);
+        memcpy(target, &row, strip->end);
+    } else {
+        pxg_write_run(target + strip->first, strip->end - strip->first, streaming, source, context);
     }
 }
 
@@ -85,25 +133,24 @@ PXG_INLINE void pxg_separable_down(pxg_separable filter, const pxg_window *windo
 PXG_INLINE void pxg_separable_rows(pxg_separable filter, const void *weights, ptrdiff_t radius,
                                    const pxg_call *call, int32_t first_row, int32_t end_row) {
     pxg_separable_scratch *scratch = call->scratch;
-    unsigned char *middle = scratch->middle + filter.widening * PXG_SEPARABLE_MAX_HALO_BYTES;
-    const pxg_window window = {weights, radius, call->output.shape.channels, scratch->rows + radius,
-                               middle};
-    size_t row_bytes = pxg_shape_row_bytes(call->output.shape);
-    bool streaming = pxg_stream_pays(call->output.shape);
+    unsigned char *middle = scratch->middle + filter.widening * PXG_SEPARABLE_MARGIN_BYTES;
+    const pxg_shape shape = call->output.shape;
+    pxg_window window = {weights, radius, shape.channels, scratch->rows + radius, middle, NULL};
+    size_t row_bytes = pxg_shape_row_bytes(shape);
+    bool streaming = pxg_stream_pays(shape);
     for (int32_t y = first_row; y < end_row; y++) {
         pxg_separable_find_rows(&call->inputs[0], y, radius, scratch);
         unsigned char *target = pxg_image_row(&call->output, y);
+        const unsigned char *next =
+            pxg_image_row(&call->inputs[0], pxg_clamp(y + radius + 1, shape.height));
         for (size_t first = 0, end = 0; first < row_bytes; first = end) {
             /* Strips meet on the output's cache lines, and the last one takes a short rest. */
             end = first + PXG_SEPARABLE_STRIP_BYTES - (uintptr_t)(target + first) % PXG_LINE_BYTES;
             end = end + PXG_SEPARABLE_STRIP_BYTES / 2 > row_bytes ? row_bytes : end;
-            pxg_separable_down(filter, &window, first, end, row_bytes, middle);
-            if (row_bytes < PXG_VECTOR_BYTES) {
-                pxg_u8v row = filter.along(&window, 0);
-                memcpy(target, &row, row_bytes);
-            } else {
-                pxg_write_run(target + first, end - first, streaming, filter.along, &window);
-            }
+            const pxg_strip strip = pxg_strip_of(shape, radius, first, end);
+            window.ahead = next + first;
+            pxg_separable_down(filter, &window, &strip, row_bytes, middle);
+            pxg_strip_write(&strip, target, streaming, filter.along, &window);
         }
     }
     pxg_stream_finish();

@@ -51,6 +51,17 @@ PXG_INLINE void pxg_store(void *target, pxg_u8v value) {
     memcpy(target, &value, sizeof value);
 }
 
+/* The first `bytes`, fewer than a vector, and then zeros. Reads no others. */
+PXG_INLINE pxg_u8v pxg_load_part(const void *source, size_t bytes) {
+#if PXG_VECTOR_BYTES == 64
+    return (pxg_u8v)_mm512_maskz_loadu_epi8((UINT64_C(1) << bytes) - 1, source);
+#else
+    pxg_u8v value = {0};
+    memcpy(&value, source, bytes);
+    return value;
+#endif
+}
+
 /* Stores past the caches, to a `target` that is aligned to the vector. Call pxg_stream_finish
  * before another thread reads it. */
 PXG_INLINE void pxg_stream(void *target, pxg_u8v value) {
@@ -97,6 +108,20 @@ PXG_INLINE pxg_u32v pxg_load_u16_wide(const uint16_t *source) {
     uint16_t __attribute__((vector_size(PXG_VECTOR_BYTES / 2))) half;
     memcpy(&half, source, sizeof half);
     return __builtin_convertvector(half, pxg_u32v);
+#endif
+}
+
+/* The first (0) or second (1) half of the lanes, widened. */
+PXG_INLINE pxg_i32v pxg_widen_i16(pxg_i16v value, int half) {
+#if PXG_VECTOR_BYTES == 64
+    return (pxg_i32v)_mm512_cvtepi16_epi32(half ? _mm512_extracti64x4_epi64((pxg_x86)value, 1)
+                                                : _mm512_castsi512_si256((pxg_x86)value));
+#elif PXG_VECTOR_BYTES == 32
+    return (pxg_i32v)_mm256_cvtepi16_epi32(half ? _mm256_extracti128_si256((pxg_x86)value, 1)
+                                                : _mm256_castsi256_si128((pxg_x86)value));
+#else
+    int lane = half * PXG_LANES_32;
+    return (pxg_i32v){value[lane], value[lane + 1], value[lane + 2], value[lane + 3]};
 #endif
 }
 
@@ -187,6 +212,17 @@ PXG_INLINE pxg_i16v pxg_multiply_high(pxg_i16v a, pxg_i16v b) {
 #else
     for (int lane = 0; lane < PXG_LANES_16; lane++) {
         a[lane] = (int16_t)((a[lane] * b[lane]) >> 16);
+    }
+    return a;
+#endif
+}
+
+PXG_INLINE pxg_u16v pxg_multiply_high_unsigned(pxg_u16v a, pxg_u16v b) {
+#ifdef PXG_X86
+    return (pxg_u16v)PXG_X86(mulhi_epu16)((pxg_x86)a, (pxg_x86)b);
+#else
+    for (int lane = 0; lane < PXG_LANES_16; lane++) {
+        a[lane] = (uint16_t)(((uint32_t)a[lane] * b[lane]) >> 16);
     }
     return a;
 #endif

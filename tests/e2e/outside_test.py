@@ -52,6 +52,21 @@ def gaussian_blur(image, ksize, sigma):
     return ndimage.gaussian_filter(image, (sigma, sigma, 0), mode="nearest", truncate=reach)
 
 
+@model("box_blur", *each_type(params={"ksize": 7}), levels=0.5)
+def box_blur(image, ksize):
+    return ndimage.uniform_filter(image, (ksize, ksize, 1), mode="nearest")
+
+
+@model("erode", *each_type(params={"ksize": 5}), share=0)
+def erode(image, ksize):
+    return ndimage.minimum_filter(image, (ksize, ksize, 1), mode="nearest")
+
+
+@model("dilate", *each_type(params={"ksize": 5}), share=0)
+def dilate(image, ksize):
+    return ndimage.maximum_filter(image, (ksize, ksize, 1), mode="nearest")
+
+
 @model("resize", *each_type(params={"to": "24x31", "filter": "bilinear"}), levels=1.5)
 def resize(image, to, filter):
     width, height = map(int, to.split("x"))

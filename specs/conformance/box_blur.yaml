@@ -1,0 +1,67 @@
+# A tuned program is built for each type and channel count at ksize 3, 5, 7, 9 to 15, and the rest,
+# and from 7 on for aligned and other rows. Sizes and ksize are otherwise arguments.
+x-types: &types [u8, u16, f32]
+x-isas: &isas [baseline, avx2, avx512, neon]
+
+defaults:
+  operation: box_blur
+  iterations: 0
+  backends: [openmp, opencl]
+  type: u8
+  channels: 3
+
+workloads:
+  - &small
+    name: box_blur-small
+    size: [1x1, 2x37, 37x2, 176x17, 181x33]
+    params: {ksize: [3, 5]}
+  - {<<: *small, type: u16, channels: 1, params: {ksize: 5}}
+  - {<<: *small, type: f32, channels: 2, params: {ksize: 3}}
+  - {<<: *small, channels: 4, size: [64x9, 531x5], input: [noise, extremes], params: {ksize: 5}}
+
+  # Rows are aligned, and more than a tile wide. In a single row, noise seldom gives two windows
+  # the same result.
+  - &aligned
+    name: box_blur-aligned
+    size: [16x2, 592x1, 592x35]
+    params: {ksize: [7, 9, 15, 17, 63]}
+  - {<<: *aligned, type: u16, channels: 2, params: {ksize: 31}}
+  - {<<: *aligned, type: f32, channels: 1, params: {ksize: [17, 63]}}
+
+  # Rows end inside a word and start anywhere, and most windows exceed the image one way or both.
+  - &misaligned
+    name: box_blur-misaligned
+    offset: 1
+    size: [1x1, 5x131, 1031x1, 1031x18]
+    channels: 4
+    input: [noise, gradient]
+    params: {ksize: [21, 47]}
+  - {<<: *misaligned, type: u16, channels: 3, input: noise, params: {ksize: 11}}
+
+  - name: box_blur-plain
+    variant: plain
+    size: [1x1, 33x9]
+    type: f32
+    params: {ksize: [3, 9]}
+
+  # The rows are wider than a strip.
+  - name: box_blur-isa
+    backends: [openmp]
+    isa: *isas
+    size: 1403x21
+    type: *types
+    params: {ksize: [3, 9, 31]}
+
+  # From 4 MiB, CPU code streams its output. Threads start in the middle of a block of rows.
+  - name: box_blur-streamed
+    backends: [openmp]
+    threads: 3
+    size: 1031x1361
+    offset: 1
+    params: {ksize: [5, 17]}
+
+  # The largest sums, in 16 bits and in 32.
+  - name: box_blur-extremes
+    size: 592x35
+    input: extremes
+    params: {ksize: [5, 15, 17, 63]}
