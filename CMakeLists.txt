@@ -4,6 +4,8 @@ project(Pixelgate VERSION 0.1.0 LANGUAGES C
 
 option(PIXELGATE_TESTS "Build Pixelgate's own tests" ${PROJECT_IS_TOP_LEVEL})
 option(PIXELGATE_INSTALL "Let cmake --install install Pixelgate" ${PROJECT_IS_TOP_LEVEL})
+option(PIXELGATE_PEERS "Build the backends of the other libraries that are found"
+       ${PROJECT_IS_TOP_LEVEL})
 option(PIXELGATE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -11,7 +13,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-  add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
+  add_compile_options(-Wall -Wextra -Wconversion -Wshadow $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>
                       $<$<BOOL:${PIXELGATE_WERROR}>:-Werror>)
 else()
   include(cmake/Subproject.cmake)
@@ -54,8 +56,9 @@ add_subdirectory(reports)
 add_subdirectory(runner)
 
 get_property(PXG_BACKEND_TARGETS TARGET pxg_backends PROPERTY MANUALLY_ADDED_DEPENDENCIES)
+get_property(PXG_PEER_TARGETS TARGET pxg_peers PROPERTY MANUALLY_ADDED_DEPENDENCIES)
 if(NOT PROJECT_IS_TOP_LEVEL)
-  pxg_keep_layout(pixelgate pxg_builtin_pack ${PXG_BACKEND_TARGETS})
+  pxg_keep_layout(pixelgate pxg_builtin_pack ${PXG_BACKEND_TARGETS} ${PXG_PEER_TARGETS})
 endif()
 
 if(PIXELGATE_INSTALL)

@@ -4,6 +4,9 @@ install(TARGETS pixelgate pxg_headers EXPORT PixelgateTargets
         RUNTIME DESTINATION bin INCLUDES DESTINATION include)
 install(TARGETS pxg_builtin_pack LIBRARY DESTINATION lib/pixelgate)
 install(TARGETS ${PXG_BACKEND_TARGETS} LIBRARY DESTINATION lib/pixelgate/backends)
+install(TARGETS ${PXG_PEER_TARGETS} LIBRARY DESTINATION lib/pixelgate/backends COMPONENT peers)
+install(DIRECTORY "${PXG_MODULE_DIR}/backends" DESTINATION lib/pixelgate
+        FILES_MATCHING PATTERN *.absent)
 install(PROGRAMS scripts/slurm/pixelgate-sbatch DESTINATION bin)
 install(DIRECTORY kernels/include/ backends/include/ DESTINATION include)
 

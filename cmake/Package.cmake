@@ -5,6 +5,9 @@ if(PIXELGATE_SHLIBDEPS AND NOT CMAKE_CROSSCOMPILING)
   list(APPEND CPACK_GENERATOR DEB)
 endif()
 
+# Without the component `peers`, whose libraries a package would have to depend on.
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};${PROJECT_NAME};Unspecified;/")
+
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_PACKAGE_NAME pixelgate)
 set(CPACK_PACKAGE_VENDOR "The Pixelgate authors")

@@ -1,4 +1,5 @@
 /* The OpenCL backend: executes the launch plans that packs describe. */
+#include "common/keys.h"
 #include "opencl/batch.h"
 #include "opencl/export.h"
 
@@ -93,8 +94,7 @@ static void close_session(void *device) {
 
 const pxg_backend pxg_backend_exported = {
     .version = PXG_BACKEND_VERSION,
-    .keys =
-        (const char *const[]){"memory", "variant", "local_size", "build_options", "kernel", NULL},
+    .keys = pxg_keys_of_opencl,
     .runs_pack_code = true,
     .list = pxg_cl_device_list,
     .open = open_session,

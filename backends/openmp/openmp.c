@@ -1,4 +1,5 @@
 /* A pack's tuned CPU code on an OpenMP team, each thread with one range of rows. */
+#include "common/keys.h"
 #include "common/rows.h"
 
 #include <math.h>
@@ -131,7 +132,7 @@ static void release(void *instance) {
 
 const pxg_backend pxg_backend_exported = {
     .version = PXG_BACKEND_VERSION,
-    .keys = (const char *const[]){"threads", "isa", "variant", NULL},
+    .keys = pxg_keys_of_openmp,
     .runs_pack_code = true,
     .list = pxg_rows_list,
     .prepare = prepare,

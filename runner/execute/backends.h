@@ -7,8 +7,11 @@
 /* Ends with NULL. */
 const char *const *pxg_backend_names(void);
 
-/* Of a name from that list. A default backend's module may not have been built. */
+/* Of a name from that list. The module may not have been built. */
 const char *pxg_backend_path(const char *name);
+
+/* Why it was not, from the file NAME.absent that the build leaves in its place; to free. */
+char *pxg_backend_absence(const char *name);
 
 /* Adds the plug-in NAME.so. */
 pxg_status pxg_backend_add(const char *path, pxg_error *error);

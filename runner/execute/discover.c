@@ -2,6 +2,7 @@
 
 #include "execute/cures.h"
 #include "execute/drivers.h"
+#include "plan/selector.h"
 #include "support/json.h"
 #include "support/memory.h"
 
@@ -80,16 +81,31 @@ static void probe_driver(pxg_inventory *inventory, const pxg_target *probe, cons
     pxg_process_free(process);
 }
 
+/* A driver that failed one backend is not tried, nor reported, again for another. */
+static bool has_failed(const pxg_inventory *inventory, const char *backend, const char *source) {
+    size_t index = 0;
+    const json_t *absence = NULL;
+    json_array_foreach (inventory->absences, index, absence) {
+        if (strcmp(pxg_json_text(absence, "what"), source) == 0 &&
+            strcmp(pxg_json_text(absence, "backend"), backend) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void pxg_discover(pxg_inventory *inventory, const char *backend, const pxg_search *search) {
     inventory->absences = inventory->absences ? inventory->absences : json_array();
     if (access(pxg_backend_path(backend), F_OK) != 0) {
-        add_absence(inventory, backend, backend, "this Pixelgate was built without it");
+        char *reason = pxg_backend_absence(backend);
+        add_absence(inventory, backend, backend, reason);
+        free(reason);
         return;
     }
     pxg_target probe = {0};
     PXG_COPY_TEXT(probe.backend, backend);
     json_t *drivers = NULL;
-    if (strcmp(backend, "opencl") == 0) {
+    if (pxg_backend_uses_opencl(backend)) {
         drivers = search->drivers ? json_incref(search->drivers)
                                   : pxg_drivers_registered(search->environment);
     }
@@ -102,6 +118,9 @@ void pxg_discover(pxg_inventory *inventory, const char *backend, const pxg_searc
     json_t *driver = NULL;
     json_array_foreach (drivers, index, driver) {
         const char *source = pxg_json_text(driver, "source");
+        if (has_failed(inventory, backend, source)) {
+            continue;
+        }
         probe.icd = pxg_format("%s", pxg_json_text(driver, "library"));
         if (*probe.icd) {
             probe_driver(inventory, &probe, source, search, seen);
@@ -111,7 +130,8 @@ void pxg_discover(pxg_inventory *inventory, const char *backend, const pxg_searc
         free(probe.icd);
     }
     /* Drivers chosen for a side of `compare` are not meant to serve every GPU. */
-    json_t *gpus = drivers && !search->drivers ? pxg_cure_gpus(inventory, drivers) : NULL;
+    bool serves_all = strcmp(backend, "opencl") == 0 && !search->drivers;
+    json_t *gpus = serves_all ? pxg_cure_gpus(inventory, drivers) : NULL;
     json_t *gpu = NULL;
     json_array_foreach (gpus, index, gpu) {
         add_absence(inventory, backend, pxg_json_text(gpu, "what"), pxg_json_text(gpu, "reason"));

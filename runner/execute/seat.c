@@ -78,6 +78,9 @@ bool pxg_visit_release(pxg_visit *visit, int side) {
     if (side == PXG_NEW_SIDE && isa < PXG_ISA_COUNT) {
         json_object_set_new(findings, "isa", json_string(pxg_isa_names[isa]));
     }
+    if (side == PXG_NEW_SIDE) {
+        json_object_update(findings, json_object_get(reply, "findings"));
+    }
     json_decref(reply);
     return true;
 }

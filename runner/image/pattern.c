@@ -8,10 +8,13 @@
 #include <string.h>
 #include <sys/param.h>
 
-typedef enum { NOISE, GRADIENT, CHECKER, EXTREMES, PATTERN_COUNT } pattern_kind;
+typedef enum { NOISE, GRADIENT, CHECKER, EXTREMES, MUTED, PATTERN_COUNT } pattern_kind;
 
-const char *const pxg_pattern_names[PATTERN_COUNT + 1] = {
-    [NOISE] = "noise", [GRADIENT] = "gradient", [CHECKER] = "checker", [EXTREMES] = "extremes"};
+const char *const pxg_pattern_names[PATTERN_COUNT + 1] = {[NOISE] = "noise",
+                                                          [GRADIENT] = "gradient",
+                                                          [CHECKER] = "checker",
+                                                          [EXTREMES] = "extremes",
+                                                          [MUTED] = "muted"};
 
 typedef enum { ACROSS, DOWN, AXIS_COUNT } axis;
 
@@ -48,6 +51,19 @@ static void fill_random_bytes(unsigned char *row, size_t bytes, uint64_t key) {
     memcpy(row + words * sizeof last, &last, bytes % sizeof last);
 }
 
+/* Into the middle half of the range, from where no resampling filter overshoots it. */
+static void mute(void *row, pxg_type type, size_t elements) {
+    for (size_t i = 0; type == PXG_U8 && i < elements; i++) {
+        ((uint8_t *)row)[i] = (uint8_t)(((uint8_t *)row)[i] / 2 + 0x40);
+    }
+    for (size_t i = 0; type == PXG_U16 && i < elements; i++) {
+        ((uint16_t *)row)[i] = (uint16_t)(((uint16_t *)row)[i] / 2 + 0x4000);
+    }
+    for (size_t i = 0; type == PXG_F32 && i < elements; i++) {
+        ((float *)row)[i] = ((float *)row)[i] / 2 + 0.25F;
+    }
+}
+
 static void fill_noise(void *context, size_t part, int32_t first, int32_t end) {
     (void)part;
     const pattern *self = context;
@@ -67,6 +83,9 @@ static void fill_noise(void *context, size_t part, int32_t first, int32_t end) {
                 memcpy(&bits, (float *)row + i, sizeof bits);
                 ((float *)row)[i] = (float)(int32_t)(le32toh(bits) >> 8) * 0x1p-24F;
             }
+        }
+        if (self->kind == MUTED) {
+            mute(row, shape.type, elements);
         }
     }
 }
@@ -167,7 +186,8 @@ pxg_status pxg_pattern_fill(const char *name, uint64_t seed, const pxg_image *im
         self.kind++;
     }
     if (self.kind == PATTERN_COUNT) {
-        return pxg_fail(error, "no pattern is named '%s'; use noise, gradient, checker or extremes",
+        return pxg_fail(error,
+                        "no pattern is named '%s'; use noise, gradient, checker, extremes or muted",
                         name);
     }
     for (size_t along = 0; along < AXIS_COUNT; along++) {
@@ -179,6 +199,6 @@ pxg_status pxg_pattern_fill(const char *name, uint64_t seed, const pxg_image *im
         }
     }
     pxg_parallel_rows(image->shape.height, pxg_shape_bytes(image->shape),
-                      self.kind == NOISE ? fill_noise : fill_waves, &self);
+                      self.kind == NOISE || self.kind == MUTED ? fill_noise : fill_waves, &self);
     return PXG_OK;
 }

@@ -1,2 +1,2 @@
 pxg_add_stage(plan check.c plan.c prospect.c selector.c target.c)
-target_link_libraries(pxg_plan PUBLIC pxg_spec)
+target_link_libraries(pxg_plan PUBLIC pxg_spec PRIVATE pxg_backend_common)

@@ -137,6 +137,9 @@ static json_t *find_unmet(const pxg_suite *suite, const pxg_inventory *inventory
         size_t index = 0;
         json_t *item = NULL;
         json_t *named = workload->settings.backends;
+        if (named && workload->settings.allow_absent) {
+            continue;
+        }
         named = !named && workload->settings.kernel ? implied : named;
         json_array_foreach (named, index, item) {
             const char *selector = json_string_value(item);

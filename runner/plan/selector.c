@@ -1,8 +1,10 @@
 #include "plan/selector.h"
 
+#include "common/keys.h"
 #include "spec/problems.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 
 const char *const pxg_default_backends[] = {"reference", "openmp", "opencl", NULL};
@@ -73,14 +75,25 @@ bool pxg_selector_matches(const char *selector, const pxg_target *target) {
 }
 
 pxg_key_mask pxg_backend_ignores(const char *backend) {
-    json_t *honoured = NULL;
-    if (strcmp(backend, "openmp") == 0) {
-        honoured = json_pack("[sss]", "threads", "isa", "variant");
-    } else if (strcmp(backend, "opencl") == 0) {
-        honoured =
-            json_pack("[sssss]", "memory", "variant", "local_size", "build_options", "kernel");
+    static const struct {
+        const char *backend;
+        const char *const *keys;
+    } known[] = {
+        {"openmp", pxg_keys_of_openmp},    {"opencl", pxg_keys_of_opencl},
+        {"opencv", pxg_keys_of_cpu_peers}, {"imagemagick", pxg_keys_of_cpu_peers},
+        {"vips", pxg_keys_of_cpu_peers},   {"npp", pxg_keys_of_npp},
+    };
+    json_t *honoured = json_array();
+    for (size_t i = 0; i < PXG_COUNT(known); i++) {
+        for (size_t k = 0; strcmp(backend, known[i].backend) == 0 && known[i].keys[k]; k++) {
+            json_array_append_new(honoured, json_string(known[i].keys[k]));
+        }
     }
     pxg_key_mask ignored = pxg_keys_ignored(honoured);
     json_decref(honoured);
     return ignored;
+}
+
+bool pxg_backend_uses_opencl(const char *backend) {
+    return strcmp(backend, "opencl") == 0 || fnmatch("*_ocl", backend, 0) == 0;
 }

@@ -25,7 +25,10 @@ pxg_selector pxg_selector_parse(const char *text);
 /* False only if no target on any machine could match both. */
 bool pxg_selectors_overlap(const pxg_selector *a, const pxg_selector *b);
 
-/* The keys that a built-in backend ignores. A plug-in may ignore all that can be. */
+/* The keys that one of Pixelgate's backends ignores. Another may ignore all that can be. */
 pxg_key_mask pxg_backend_ignores(const char *backend);
+
+/* Whether its devices are OpenCL's, so that each driver gets a worker: `opencl`, and NAME_ocl. */
+bool pxg_backend_uses_opencl(const char *backend);
 
 #endif

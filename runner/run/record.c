@@ -1,5 +1,6 @@
 #include "run/record.h"
 
+#include "plan/selector.h"
 #include "run/identity.h"
 #include "support/json.h"
 #include "support/memory.h"
@@ -68,7 +69,7 @@ static json_t *rerun_command(const pxg_orders *orders, const pxg_case *planned) 
     static const char *const choosing[] = {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES",
                                            "OPENCL_VENDOR_PATH", "OPENCL_LAYERS", "RUSTICL_ENABLE"};
     char *command = NULL;
-    for (size_t i = 0; strcmp(planned->target->backend, "opencl") == 0 && i < PXG_COUNT(choosing);
+    for (size_t i = 0; pxg_backend_uses_opencl(planned->target->backend) && i < PXG_COUNT(choosing);
          i++) {
         const char *value = getenv(choosing[i]);
         if (value) {

@@ -46,6 +46,7 @@ typedef struct {
     int32_t rounds;     /* or PXG_AUTO */
     int32_t soak;       /* further checked runs */
     json_t *backends;   /* an array of selectors; NULL when the spec names none */
+    bool allow_absent;  /* those selectors need not match a target */
     json_t
         *packs; /* stays NULL: the key acts while a spec is read, and decides a workload's pack */
     pxg_options options;

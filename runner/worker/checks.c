@@ -4,7 +4,7 @@
 #include "support/json.h"
 #include "support/memory.h"
 #include "verify/compare.h"
-#include "worker/requests.h"
+#include "worker/departure.h"
 
 #include <math.h>
 #include <pixelgate/clock.h>
@@ -69,8 +69,11 @@ pxg_status pxg_serve_hash(pxg_server *server, json_t *request, json_t *reply, px
     return PXG_OK;
 }
 
-static bool is_of_others(const pxg_job *job) {
-    return job->settings.kernel || !job->runs_pack_code;
+/* Other people's code may, unless it says otherwise or only counts. */
+static bool may_round_otherwise(const pxg_job *job) {
+    const pxg_departure *departure = &job->task.departure;
+    bool counts = job->stage.description.output.type == PXG_U32;
+    return (job->settings.kernel || !job->runs_pack_code) && !departure->exact && !counts;
 }
 
 /* Other people's code follows the operation's definition, but not its formula to the bit. */
@@ -94,13 +97,15 @@ static pxg_tolerance tolerance_of(const pxg_job *job) {
     if (job->settings.tolerance.stated) {
         return job->settings.tolerance;
     }
-    return is_of_others(job) ? tolerance_of_others(job)
-                             : (pxg_tolerance){.bound = job->stage.description.bound, .bias = -1};
+    pxg_tolerance own = {.bound = job->stage.description.bound, .bias = -1};
+    return pxg_departure_widen(&job->task.departure,
+                               may_round_otherwise(job) ? tolerance_of_others(job) : own);
 }
 
 pxg_comparison pxg_job_comparison(const pxg_job *job) {
     pxg_tolerance tolerance = tolerance_of(job);
-    bool on_noise = strcmp(job->settings.input, "noise") == 0;
+    bool on_noise =
+        strcmp(job->settings.input, "noise") == 0 || strcmp(job->settings.input, "muted") == 0;
     pxg_comparison comparison = {
         .expected = pxg_stage_image(&job->stage, input_count(job)),
         .actual = pxg_frame_image(output_frame(job)),
@@ -137,8 +142,15 @@ pxg_status pxg_serve_inspect(pxg_server *server, json_t *request, json_t *reply,
     json_t *failure = NULL;
     if (pxg_json_flag(request, "rows")) {
         pxg_comparison comparison = pxg_job_comparison(&server->job);
+        pxg_departure_crop(&server->job.task.departure, &comparison);
         failure = pxg_comparison_run(&comparison);
-        if (failure && !server->job.settings.tolerance.stated && is_of_others(&server->job)) {
+        if (!failure && pxg_departure_vouch(&server->job, &comparison, error) != PXG_OK) {
+            return PXG_UNSUPPORTED;
+        }
+        if (failure && server->job.task.departure.how) {
+            pxg_departure_explain(&server->job.task.departure, failure);
+        } else if (failure && !server->job.settings.tolerance.stated &&
+                   may_round_otherwise(&server->job)) {
             json_object_set_new(
                 failure, "message",
                 json_sprintf("%s; the tolerance is the default, abs %g: for code that follows "
@@ -177,6 +189,7 @@ pxg_status pxg_serve_save(pxg_server *server, json_t *request, json_t *reply, px
         status = pxg_image_save(path, &comparison.expected, error);
         free(path);
         path = announce(request, reply, "difference", "png");
+        pxg_departure_crop(&server->job.task.departure, &comparison);
         if (status == PXG_OK) {
             status = pxg_comparison_save_difference(&comparison, path, error);
         }

@@ -118,6 +118,8 @@ static void tell_whole(const pxg_lineup *lineup, pxg_task *whole) {
         whole->build_ns += task->build_ns;
         whole->threads = MAX(whole->threads, task->threads);
         whole->isa = task->isa;
+        whole->starts_threads = task->starts_threads;
+        whole->departure.how = whole->departure.how ? whole->departure.how : task->departure.how;
     }
 }
 

@@ -55,7 +55,7 @@ pxg_request pxg_serve_pin;
 pxg_request pxg_serve_turn;
 /* Gives the worker's resident {bytes}. */
 pxg_request pxg_serve_weigh;
-/* Ends the case, also a half-prepared one. Gives {threads, isa, flops}. */
+/* Ends the case, also a half-prepared one. Gives {threads, isa, flops, findings}. */
 pxg_request pxg_serve_release;
 
 /* {run}: poisons everything, uploads, runs once and downloads. Gives the call's {ns}. */

@@ -1,5 +1,6 @@
 /* Takes up a case, times it, and lets it go. */
 #include "support/json.h"
+#include "worker/departure.h"
 #include "worker/pinning.h"
 #include "worker/requests.h"
 
@@ -49,16 +50,20 @@ pxg_status pxg_serve_prepare(pxg_server *server, json_t *request, json_t *reply,
         status = pxg_lineup_prepare(&job->lineup, server->device, &job->task, &job->stage,
                                     &job->settings, error);
     }
+    if (status == PXG_OK) {
+        status = pxg_departure_admit(job, error);
+    }
     json_object_set_new(reply, "build_ns", json_integer(job->task.build_ns));
     return status;
 }
 
 pxg_status pxg_serve_pin(pxg_server *server, json_t *request, json_t *reply, pxg_error *error) {
-    (void)server;
     (void)request;
     (void)reply;
     (void)error;
-    pxg_threads_pin();
+    if (!server->job.task.starts_threads) {
+        pxg_threads_pin();
+    }
     return PXG_OK;
 }
 
@@ -118,11 +123,12 @@ pxg_status pxg_serve_release(pxg_server *server, json_t *request, json_t *reply,
     (void)request;
     (void)error;
     pxg_job *job = &server->job;
+    pxg_lineup_release(&job->lineup);
+    pxg_threads_unpin();
     json_object_set_new(reply, "threads", json_integer(job->task.threads));
     json_object_set_new(reply, "isa", json_integer(job->task.isa));
     json_object_set_new(reply, "flops", json_real(job->stage.description.flops));
-    pxg_threads_unpin();
-    pxg_lineup_release(&job->lineup);
+    json_object_set_new(reply, "findings", pxg_departure_findings(job));
     for (size_t i = 0; i < job->task.frame_count; i++) {
         pxg_frame_free(&job->allocated[i]);
     }

@@ -90,7 +90,7 @@ def test_a_plug_in_cannot_go_unused_or_mismatched(pixelgate):
     pixelgate.spec(operation="copy")
     assert "no case runs" in pixelgate("run", "spec.yaml", *PLUGIN).expect(2).stderr
     future = ("--plugin", pack("copier_future"), "--backend", "copier_future")
-    assert "copier_future.so was built for version 2" in (
+    assert "copier_future.so was built for version 3" in (
         pixelgate("run", "spec.yaml", *future).expect(3).stdout)
     shutil.copy(pack("copier"), pixelgate.folder / "openmp.so")
     assert "already" in pixelgate("run", "spec.yaml", "--plugin", "openmp.so").expect(2).stderr

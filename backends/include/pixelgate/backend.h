@@ -7,7 +7,7 @@
 #include <pixelgate/planner.h>
 
 /* Rises with any change to the layout or meaning of what this header declares. */
-enum { PXG_BACKEND_VERSION = 1 };
+enum { PXG_BACKEND_VERSION = 2 };
 
 typedef enum {
     PXG_MEMORY_COPY,
@@ -49,6 +49,26 @@ static inline pxg_image pxg_frame_image(const pxg_frame *frame) {
     return image;
 }
 
+/* How another library's idea of an operation differs from the pack's, and so how its output is
+ * checked. Zeros leave the usual tolerance for other people's code. A `tolerance` in the spec
+ * overrides `exact`, `bound`, `bias` and `inputs`. */
+typedef struct {
+    const char *how;           /* a sentence for the record, in static storage */
+    bool exact;                /* it does not differ at all: the operation's own bound holds */
+    pxg_bound bound;           /* widens the usual one */
+    double bias;               /* likewise */
+    int32_t margin[2];         /* the columns and the rows at each edge that are not compared */
+    const char *const *inputs; /* the only patterns on which the two agree; ends with NULL */
+} pxg_departure;
+
+/* What was seen of a library that was asked for OpenCL, and is free to use the processor. */
+typedef struct {
+    bool watched;
+    bool fell_back;   /* `run` then returns PXG_UNSUPPORTED, so that the case gets no time */
+    double launches;  /* kernels and copies on the device, per call */
+    char device[256]; /* that the last of them was sent to */
+} pxg_offload;
+
 /* One case. It stays in place from `prepare` to `release`. */
 typedef struct {
     const pxg_operation *operation;
@@ -65,9 +85,12 @@ typedef struct {
     bool feeds_next;
 
     /* Filled by the backend, where they apply. */
-    int64_t build_ns; /* 0 when an earlier case's program served */
-    int32_t threads;  /* the smallest team that really ran */
-    int32_t isa;      /* the pxg_isa used; arrives as PXG_ISA_COUNT */
+    int64_t build_ns;    /* 0 when an earlier case's program served */
+    int32_t threads;     /* the smallest team that really ran */
+    int32_t isa;         /* the pxg_isa used; arrives as PXG_ISA_COUNT */
+    bool starts_threads; /* in every call; they would inherit a pinned core, so none is pinned */
+    pxg_departure departure;
+    pxg_offload offload;
 
     /* For `prepare` to say which program it is about to build or has got. The last that it says
      * heads the log of a case that fails. */
