@@ -23,6 +23,8 @@ static void print_target(const pxg_target *target) {
     char *text = pxg_format("%s", device->name);
     if (*device->platform) {
         pxg_append(&text, " (%s, driver %s)", device->platform, device->driver);
+    } else if (*device->driver) {
+        pxg_append(&text, " (%s)", device->driver);
     }
     print_row(target->id, text);
 }

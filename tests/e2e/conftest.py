@@ -4,6 +4,7 @@ import dataclasses
 import json
 import os
 import pathlib
+import shutil
 import subprocess
 
 import pytest
@@ -38,6 +39,7 @@ class Outcome:
 class Workspace:
     def __init__(self, folder):
         self.folder = folder
+        self.program = PROGRAM
         self.environment = dict(
             os.environ,
             PIXELGATE_LOCK=str(folder / "lock"),
@@ -60,9 +62,19 @@ class Workspace:
         workload = {"operation": "gaussian_blur", "size": "97x61", "iterations": 0, **keys}
         return self.write(name, json.dumps({k: v for k, v in workload.items() if v is not None}))
 
+    def move_home(self, *backends):
+        """From now on runs a copy of the program that has only these files among its backends."""
+        home = self.folder / "home"
+        modules = pathlib.Path(PROGRAM).parents[1] / "lib/pixelgate"
+        (home / "lib/pixelgate/backends").mkdir(parents=True)
+        for name in ["builtin.so", *(f"backends/{file}" for file in backends)]:
+            (home / "lib/pixelgate" / name).symlink_to(modules / name)
+        (home / "bin").mkdir()
+        self.program = shutil.copy(PROGRAM, home / "bin")
+
     def start(self, *arguments, env=None, **options):
         return subprocess.Popen(
-            [PROGRAM, *map(str, arguments)],
+            [self.program, *map(str, arguments)],
             cwd=self.folder,
             env={**self.environment, **(env or {})},
             stdout=subprocess.PIPE,

@@ -15,6 +15,7 @@ POCL_LIBRARY = pathlib.Path("/etc/OpenCL/vendors/pocl.icd").read_text().strip()
 @pytest.fixture
 def machine(pixelgate):
     """A workspace whose vendor folder registers PoCL, after whatever a test adds."""
+    pixelgate.move_home("reference.so", "openmp.so", "opencl.so")
     pixelgate.write("vendors/z-pocl.icd", POCL_LIBRARY + "\n")
     pixelgate.environment["OCL_ICD_VENDORS"] = str(pixelgate.folder / "vendors")
     return pixelgate

@@ -197,4 +197,5 @@ def test_the_packages_hold_the_installation(prefix, tmp_path):
     # Only the backends, which are loaded at run time, need the last two.
     for library in ("libjansson", "libyaml", "libgomp|libomp", "libopencl"):
         assert re.search(library, depends)
+    assert not re.search("opencv|magick|vips|npp|cuda|stdc", depends)
     assert "opencl-icd" in output_of("dpkg-deb", "--field", deb, "Recommends")

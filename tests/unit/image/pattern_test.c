@@ -120,12 +120,28 @@ START_TEST(extremes_has_short_and_long_runs_both_ways) {
 }
 END_TEST
 
+START_TEST(muted_is_noise_in_the_middle_half) {
+    enum { SIDE = 37 };
+    pxg_shape shape = {SIDE, SIDE, 1, (pxg_type)_i};
+    pxg_image noise = image_of_pattern("noise", 7, shape, 0);
+    pxg_image muted = image_of_pattern("muted", 7, shape, 0);
+    double range = _i == PXG_F32 ? 1 : highest[_i] + 1;
+    for (size_t i = 0; i < SIDE * SIDE; i++) {
+        double level = image_element(&noise, i) / 2 + range / 4;
+        ck_assert_double_eq(image_element(&muted, i), _i == PXG_F32 ? (float)level : floor(level));
+    }
+    free(noise.data);
+    free(muted.data);
+}
+END_TEST
+
 START_TEST(an_unknown_name_is_refused) {
     pxg_image image = image_new((pxg_shape){1, 1, 1, PXG_U8}, 0);
     pxg_error error;
     ck_assert_int_eq(pxg_pattern_fill("plaid", 0, &image, &error), PXG_FAILED);
     ck_assert_contains(error.message, "plaid");
-    ck_assert_ptr_null(pxg_pattern_names[PATTERNS]);
+    ck_assert_str_eq(pxg_pattern_names[PATTERNS], "muted"); /* pinned through `noise` */
+    ck_assert_ptr_null(pxg_pattern_names[PATTERNS + 1]);
     free(image.data);
 }
 END_TEST
@@ -137,5 +153,6 @@ void pxg_test_register(TCase *tests) {
     tcase_add_loop_test(tests, gradient_is_smooth_and_spans_the_range, 0, PXG_INPUT_TYPE_COUNT);
     tcase_add_loop_test(tests, extremes_has_short_and_long_runs_both_ways, 0,
                         2 * PXG_INPUT_TYPE_COUNT);
+    tcase_add_loop_test(tests, muted_is_noise_in_the_middle_half, 0, PXG_INPUT_TYPE_COUNT);
     tcase_add_test(tests, an_unknown_name_is_refused);
 }
