@@ -12,6 +12,9 @@ static unsigned char *has_result(const pxg_rows *rows, size_t thread) {
 }
 
 int32_t pxg_rows_count(const pxg_cpu_code *code, const pxg_task *task) {
+    if (code->parts > 0) {
+        return code->parts;
+    }
     return task->frames[code->gather ? 0 : task->frame_count - 1].shape.height;
 }
 

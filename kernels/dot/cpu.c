@@ -4,7 +4,11 @@
 enum {
     CHAINS = 4,
     STEP = CHAINS * PXG_LANES_32,
-    RUN = 8 * STEP, /* elements summed plainly: 15 roundings at most, and 4 across the lanes */
+    RUN = 4 * STEP, /* elements summed plainly: 9 roundings at most, and 4 across the lanes */
+    /* Fewer rows than this are cut into pieces for the threads. Their sums take 15 more roundings,
+       in place of a second total. */
+    MANY_ROWS = 64,
+    PIECES = 16,
     BYTES_PER_THREAD = 64 << 10,
 };
 
@@ -51,11 +55,49 @@ static void dot_rows(const pxg_call *call, int32_t first, int32_t end) {
     }
 }
 
+typedef struct {
+    int32_t first;
+    int32_t end;
+    float sums[MANY_ROWS * PIECES];
+} pieces;
+
+static void dot_pieces(const pxg_call *call, int32_t first, int32_t end) {
+    size_t steps = pxg_shape_row_elements(call->inputs[0].shape) / STEP;
+    pieces *own = call->scratch;
+    own->first = first;
+    own->end = end;
+    for (int32_t part = first; part < end; part++) {
+        size_t piece = (size_t)part % PIECES;
+        size_t start = steps * piece / PIECES * STEP;
+        size_t stop = piece + 1 < PIECES ? steps * (piece + 1) / PIECES * STEP
+                                         : pxg_shape_row_elements(call->inputs[0].shape);
+        const float *a = pxg_image_row(&call->inputs[0], part / PIECES);
+        const float *b = pxg_image_row(&call->inputs[1], part / PIECES);
+        own->sums[part] = pxg_sum_lanes(sum_row(a + start, b + start, stop - start));
+    }
+}
+
+static void gather_pieces(const pxg_call *call, bool first) {
+    (void)first;
+    const pieces *own = call->scratch;
+    for (int32_t part = own->first; part < own->end; part++) {
+        float *sum = pxg_image_row(&call->output, part / PIECES);
+        *sum = part % PIECES ? *sum + own->sums[part] : own->sums[part];
+    }
+}
+
 pxg_status PXG_ISA_NAME(pxg_dot_cpu)(const pxg_problem *problem, pxg_cpu_code *code,
                                      pxg_error *error) {
     (void)error;
+    size_t part_bytes = pxg_shape_row_bytes(problem->input);
     code->rows = dot_rows;
-    code->rows_per_thread =
-        (int32_t)(BYTES_PER_THREAD / (pxg_shape_row_bytes(problem->input) + PXG_VECTOR_BYTES)) + 1;
+    if (problem->input.height < MANY_ROWS && part_bytes >= BYTES_PER_THREAD) {
+        code->rows = dot_pieces;
+        code->gather = gather_pieces;
+        code->parts = problem->input.height * PIECES;
+        code->scratch_bytes = sizeof(pieces);
+        part_bytes /= PIECES;
+    }
+    code->rows_per_thread = (int32_t)(BYTES_PER_THREAD / (part_bytes + PXG_VECTOR_BYTES)) + 1;
     return PXG_OK;
 }

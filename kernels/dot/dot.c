@@ -2,7 +2,7 @@
  * whatever their channels. An element counts as 2 flops.
  *
  * Code sums short runs plainly, and the runs in a compensated or double total or in a tree. So
- * besides two such totals no product passes through more than 24 roundings, however long the row.
+ * besides two such totals no product passes through more than 25 roundings, however long the row.
  * The bound is that share of the sum of the products' magnitudes: a lost product of average size
  * shows in rows of up to 500,000. */
 #include "builtin.h"
@@ -13,7 +13,7 @@
 extern const char pxg_dot_plain_cl[];
 extern const char pxg_dot_tuned_cl[];
 
-enum { ROUNDINGS = 24 };
+enum { ROUNDINGS = 25 };
 
 enum {
     RUN_VECTORS = 4,

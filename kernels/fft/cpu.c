@@ -177,21 +177,40 @@ static void store_square(const pxg_image *image, int32_t y, size_t rows, size_t 
                          const numbers *values) {
     size_t floats = pxg_shape_row_elements(image->shape);
     int levels = pxg_fft_levels(floats / 2);
+    const numbers *first = values + pxg_fft_reversed(at / 2, levels);
     pxg_f32v square[LANES];
 #pragma GCC unroll 8
     for (size_t i = 0; i < LANES; i += 2) {
-        const numbers *value = &values[pxg_fft_reversed((at + i) / 2, levels)];
+        const numbers *value = first + (pxg_fft_reversed(i / 2, PXG_FFT_MOST_LEVELS) >>
+                                        (PXG_FFT_MOST_LEVELS - levels));
         square[i] = value->real;
         square[i + 1] = value->imaginary;
     }
     transpose(square);
+    unsigned char *start = pxg_image_row(image, y);
+    size_t pitch = image->pitch_bytes;
     for (size_t i = 0; i < rows; i++) {
-        float *row = pxg_image_row(image, y + (int32_t)i);
+        float *row = (float *)(start + i * pitch);
         if (floats < LANES) {
             memcpy(row, &square[i], floats * sizeof *row);
         } else {
             pxg_store(row + at, (pxg_u8v)square[i]);
         }
+    }
+}
+
+/* Squares are read and written down the rows, which hardware does not foresee. Each fetches its
+ * share of the next rows, as they lie when packed. */
+PXG_INLINE void prefetch_next_rows(const pxg_call *call, int32_t y, int32_t end,
+                                   size_t done_bytes) {
+    if (end - y < 2 * LANES || call->output.shape.width < LANES) {
+        return;
+    }
+    const char *input = (const char *)pxg_image_row(&call->inputs[0], y + LANES) + done_bytes;
+    const char *output = (const char *)pxg_image_row(&call->output, y + LANES) + done_bytes;
+    for (size_t at = 0; at < (size_t)LANES * PXG_VECTOR_BYTES; at += PXG_LINE_BYTES) {
+        __builtin_prefetch(input + at, 0, 2);
+        __builtin_prefetch(output + at, 0, 2);
     }
 }
 
@@ -201,6 +220,7 @@ static void short_rows(const pxg_call *call, int32_t first, int32_t end) {
     for (int32_t y = first; y < end;) {
         size_t rows = end - y < LANES ? (size_t)(end - y) : LANES;
         for (size_t at = 0; at < 2 * width; at += LANES) {
+            prefetch_next_rows(call, y, end, at * LANES * sizeof(float));
             load_square(&call->inputs[0], y, rows, at, (pxg_f32v *)call->scratch + at);
         }
         transform(call->scratch, width, width, twiddles->across);

@@ -26,14 +26,13 @@ static inline int pxg_fft_levels(size_t width) {
     return __builtin_ctzll(width);
 }
 
-/* The low `bits` of `index`, mirrored. */
+/* The low `bits` of `index`, at most 32, mirrored. */
 static inline size_t pxg_fft_reversed(size_t index, int bits) {
-    size_t reversed = 0;
-#pragma GCC unroll 4
-    for (int bit = 0; bit < bits; bit++) {
-        reversed = reversed << 1 | (index >> bit & 1);
-    }
-    return reversed;
+    uint32_t word = __builtin_bswap32((uint32_t)index);
+    word = (word & 0x0F0F0F0F) << 4 | (word >> 4 & 0x0F0F0F0F);
+    word = (word & 0x33333333) << 2 | (word >> 2 & 0x33333333);
+    word = (word & 0x55555555) << 1 | (word >> 1 & 0x55555555);
+    return (size_t)((uint64_t)word << bits >> 32);
 }
 
 /* The twiddles of all levels lie in one table of W: for each power of two `half`, entry half + k is

@@ -74,8 +74,10 @@ static void plan_tiles(const planner *plan, int tile_bits) {
     pxg_launch_define(launch, "ALIGNED",
                       holds_whole_numbers(request->inputs[0]) &&
                           holds_whole_numbers(request->output));
-    for (int left = plan->levels; left > 0; passes--) {
-        int levels = left / (int)passes;
+    pxg_launch_define(launch, "PASSES", request->gpu ? (long long)passes : 0);
+    pxg_launch_define(launch, "ROW_BITS", request->gpu ? plan->levels : 0);
+    for (int left = plan->levels, later = (int)passes - 1; later >= 0; later--) {
+        int levels = left - plan->levels * later / (int)passes;
         pxg_opencl_group_pass(launch, request, "fft_tile", groups,
                               request->gpu ? (size_t)1 << (tile_bits - ITEM_LEVELS) : 1);
         if (left == plan->levels) {

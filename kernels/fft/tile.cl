@@ -74,17 +74,27 @@ void butterflies(float2 *values, __global const float2 *twiddles, uint position,
             const int i = 2 * (pair - k) + k;
             float2 difference = values[i] - values[i + distance];
             values[i] += values[i + distance];
-            values[i + distance] = complex_product(difference, twiddles[(distance + k) << shift]);
+            if (PASSES && shift == 0 && k == 0) {
+                values[i + distance] = difference;
+            } else if (PASSES && shift == 0 && 2 * k == distance) {
+                values[i + distance] = (float2)(difference.y, -difference.x);
+            } else {
+                values[i + distance] =
+                    complex_product(difference, twiddles[(distance + k) << shift]);
+            }
         }
     }
 }
 
-__kernel void fft_tile(SOURCE(input), TARGET(output), int height, __global const float2 *twiddles,
-                       int row_bits, int levels, int left) {
-    __local float2 tile[1 << TILE_BITS];
+__attribute__((always_inline)) void run_pass(SOURCE(input), TARGET(output), int height,
+                                             __global const float2 *twiddles, __local float2 *tile,
+                                             int row_bits, int levels, int left) {
     int own = left > 0 ? TILE_BITS - levels : 0;
     /* Bits that the last step mirrors, so that neighbouring items store neighbouring values. */
     int mirror = (levels == row_bits ? levels : TILE_BITS) - ITEM_BITS;
+#if PASSES
+#pragma unroll
+#endif
     for (int waiting = levels; waiting > 0; waiting -= ITEM_BITS) {
         int bit = max(waiting - ITEM_BITS, 0); /* the lowest of the step's four, among the pass's */
         bool finishes = bit == 0 && left == 0;
@@ -134,4 +144,22 @@ __kernel void fft_tile(SOURCE(input), TARGET(output), int height, __global const
         /* A pass in place must also have read its values before it overwrites them. */
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+}
+
+/* With PASSES, the program is for one width, and all that follows from it is constant. */
+__kernel void fft_tile(SOURCE(input), TARGET(output), int height, __global const float2 *twiddles,
+                       int row_bits, int levels, int left) {
+    __local float2 tile[1 << TILE_BITS];
+#if PASSES
+#pragma unroll
+    for (int later = 0; later < PASSES; later++) {
+        const int after = ROW_BITS * later / PASSES;
+        if (left == after) {
+            run_pass(PASS(input), PASS(output), height, twiddles, tile, ROW_BITS,
+                     ROW_BITS * (later + 1) / PASSES - after, after);
+        }
+    }
+#else
+    run_pass(PASS(input), PASS(output), height, twiddles, tile, row_bits, levels, left);
+#endif
 }

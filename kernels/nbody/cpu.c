@@ -17,27 +17,23 @@ PXG_INLINE void add_body(pxg_f32v *sums, const pxg_f32v d[PXG_PAIRS_AXES], float
     sums[2] += pull * d[2];
 }
 
-static void nbody_rows(const pxg_call *call, int32_t first, int32_t end) {
+static void nbody_parts(const pxg_call *call, int32_t first, int32_t end) {
     pxg_shape shape = call->inputs[0].shape;
     pxg_source *bodies = call->scratch;
     for (int32_t y = 0; y < shape.height; y++) {
         memcpy(bodies + (size_t)y * (size_t)shape.width, pxg_image_row(&call->inputs[0], y),
                pxg_shape_row_bytes(shape));
     }
-    const pxg_pairs_law law = {.sources = bodies,
-                               .source_count = pxg_nbody_count(call->problem),
-                               .channels = PXG_PAIRS_AXES,
-                               .constants = {pxg_nbody_softening_squared(call->problem)},
-                               .point_at = body_at,
-                               .add_pair = add_body};
-    pxg_pairs_rows(&law, call, first, end);
+    const pxg_pairs_field field = {
+        bodies, pxg_nbody_count(call->problem), {pxg_nbody_softening_squared(call->problem)}};
+    pxg_pairs_parts(&field, body_at, add_body, PXG_PAIRS_AXES, call, first, end);
 }
 
 pxg_status PXG_ISA_NAME(pxg_nbody_cpu)(const pxg_problem *problem, pxg_cpu_code *code,
                                        pxg_error *error) {
     (void)error;
-    code->rows = nbody_rows;
+    code->rows = nbody_parts;
     code->scratch_bytes = pxg_shape_bytes(problem->input);
-    code->rows_per_thread = pxg_pairs_rows_per_thread(problem->input, pxg_nbody_count(problem));
+    pxg_pairs_share_out(problem->input, pxg_nbody_count(problem), code);
     return PXG_OK;
 }

@@ -72,18 +72,16 @@ static void reference_body(const pxg_call *call, int32_t x, int32_t y) {
     }
 }
 
-static void reference_rows(const pxg_call *call, int32_t first, int32_t end) {
-    for (int32_t y = first; y < end; y++) {
-        for (int32_t x = 0; x < call->output.shape.width; x++) {
-            reference_body(call, x, y);
-        }
+static void reference_bodies(const pxg_call *call, int32_t first, int32_t end) {
+    for (int32_t body = first; body < end; body++) {
+        reference_body(call, body % call->output.shape.width, body / call->output.shape.width);
     }
 }
 
 static pxg_status reference(const pxg_problem *problem, pxg_cpu_code *code, pxg_error *error) {
-    (void)problem;
     (void)error;
-    code->rows = reference_rows;
+    code->rows = reference_bodies;
+    code->parts = pxg_nbody_count(problem);
     return PXG_OK;
 }
 

@@ -92,14 +92,13 @@ static pxg_status opencl(const pxg_problem *problem, const pxg_launch_request *r
     if (pxg_potential_atoms(problem, &atoms, error) != PXG_OK) {
         return PXG_FAILED;
     }
-    const pxg_pairs_work work = {.law = pxg_potential_law_cl,
-                                 .output = problem->input,
-                                 .source_count = pxg_potential_atom_count(problem),
-                                 .table = atoms,
-                                 .constants = {pxg_potential_spacing(problem->input),
-                                               PXG_POTENTIAL_RADIUS_SQUARED,
-                                               -pxg_potential_kappa(problem),
-                                               (float)(-pxg_potential_kappa(problem) / log(2))}};
+    const pxg_pairs_work work = {
+        .law = pxg_potential_law_cl,
+        .output = problem->input,
+        .source_count = pxg_potential_atom_count(problem),
+        .table = atoms,
+        .constants = {pxg_potential_spacing(problem->input), PXG_POTENTIAL_RADIUS_SQUARED,
+                      -pxg_potential_kappa(problem), pxg_potential_decay(problem)}};
     pxg_pairs_plan(&work, problem->input, request, launch);
     return PXG_OK;
 }

@@ -36,6 +36,11 @@ static inline float pxg_potential_kappa(const pxg_problem *problem) {
     return (float)problem->params[PXG_POTENTIAL_KAPPA].number;
 }
 
+/* exp(-kappa * r) is 2 to the power of this times r. */
+static inline float pxg_potential_decay(const pxg_problem *problem) {
+    return (float)(-pxg_potential_kappa(problem) / log(2));
+}
+
 /* 1 / S */
 float pxg_potential_spacing(pxg_shape shape);
 

@@ -15,6 +15,7 @@ workloads:
     offset: [0, 1]
     input: [noise, extremes]
 
+  - {name: dot-threads, size: [67x5, 16389x3], backends: [openmp], threads: [1, 2, 7, 50]}
   - {name: dot-layouts, size: 67x5, channels: [2, 3, 4], offset: [0, 1], row_padding: [0, 3]}
   - {name: dot-plain, size: [1x1, 67x65, 70001x2], channels: [1, 3], variant: plain}
   - {name: dot-groups, size: [37x70, 140001x2], backends: [opencl], local_size: [1, 3x5, 64x4]}

@@ -93,8 +93,11 @@ typedef void pxg_gather_function(const pxg_call *call, bool first);
 typedef struct {
     pxg_rows_function *rows;
     /* Optional, and makes this a reduction: `rows` then gets ranges of the input's rows and leaves
-     * each one's result in its scratch, and `gather` is called for each range, one at a time. */
+     * each one's result in its scratch, and `gather` is called for each range, in their order. */
     pxg_gather_function *gather;
+    /* Optional, for work that rows would share out badly: ranges are then of this many parts, and
+     * they and `rows_per_thread` mean what the code likes. */
+    int32_t parts;
     /* Optional, for a reference: the same output without the work, as from a closed form. It makes
      * the expected output, and `rows` is what gets timed. */
     pxg_rows_function *shortcut;

@@ -99,18 +99,23 @@ static pxg_image execute(const pxg_cpu_code *code, const pxg_problem *problem, p
     }
 
     pxg_image result = pxg_test_image(shape, NULL);
-    int32_t rows = code->gather ? problem->input.height : shape.height;
-    for (int32_t end = rows; end > 0; end -= layout.rows_per_range) {
-        int32_t first = end > layout.rows_per_range ? end - layout.rows_per_range : 0;
+    bool by_rows = !code->gather && code->parts == 0;
+    int32_t count = code->parts ? code->parts : code->gather ? problem->input.height : shape.height;
+    /* Rows go last to first, so that none can lean on the one before. */
+    for (int32_t done = 0; done < count;) {
+        int32_t length =
+            count - done < layout.rows_per_range ? count - done : layout.rows_per_range;
+        int32_t first = code->gather ? done : count - done - length;
         memset(call.scratch, POISON, scratch_bytes);
-        code->rows(&call, first, end);
+        code->rows(&call, first, first + length);
         if (code->gather) {
-            code->gather(&call, end == rows);
-        } else {
-            take_rows(&call.output, first, end, &result);
+            code->gather(&call, first == 0);
+        } else if (by_rows) {
+            take_rows(&call.output, first, first + length, &result);
         }
+        done += length;
     }
-    if (code->gather) {
+    if (!by_rows) {
         take_rows(&call.output, 0, shape.height, &result);
     }
     ck_assert_msg(is_poison(target), "a byte outside the row range was written");
