@@ -9,19 +9,60 @@ typedef PXG_VECTOR_OF(int64_t) pxg_i64v;
 /* x86 shuffles cheaply only within a block of this many bytes. */
 enum { PXG_BLOCK_BYTES = 16 };
 
-/* A vector of blocks that lie `step` bytes apart. */
-PXG_INLINE pxg_u8v pxg_load_blocks(const uint8_t *source, size_t step) {
+enum { PXG_BLOCKS = PXG_VECTOR_BYTES / PXG_BLOCK_BYTES };
+
+/* A vector of blocks, each from its own place. */
+PXG_INLINE pxg_u8v pxg_gather_blocks(const uint8_t *const sources[PXG_BLOCKS]) {
 #if PXG_VECTOR_BYTES == 64
-    __m512i value = _mm512_castsi128_si512(_mm_loadu_si128((const void *)source));
-    value = _mm512_inserti32x4(value, _mm_loadu_si128((const void *)(source + step)), 1);
-    value = _mm512_inserti32x4(value, _mm_loadu_si128((const void *)(source + 2 * step)), 2);
-    value = _mm512_inserti32x4(value, _mm_loadu_si128((const void *)(source + 3 * step)), 3);
+    __m512i value = _mm512_castsi128_si512(_mm_loadu_si128((const void *)sources[0]));
+    value = _mm512_inserti32x4(value, _mm_loadu_si128((const void *)sources[1]), 1);
+    value = _mm512_inserti32x4(value, _mm_loadu_si128((const void *)sources[2]), 2);
+    value = _mm512_inserti32x4(value, _mm_loadu_si128((const void *)sources[3]), 3);
     return (pxg_u8v)value;
 #elif PXG_VECTOR_BYTES == 32
-    return (pxg_u8v)_mm256_loadu2_m128i((const void *)(source + step), (const void *)source);
+    return (pxg_u8v)_mm256_loadu2_m128i((const void *)sources[1], (const void *)sources[0]);
 #else
-    (void)step;
-    return pxg_load(source);
+    return pxg_load(sources[0]);
+#endif
+}
+
+/* A vector of blocks that lie `step` bytes apart. */
+PXG_INLINE pxg_u8v pxg_load_blocks(const uint8_t *source, size_t step) {
+    const uint8_t *sources[PXG_BLOCKS];
+    for (size_t block = 0; block < PXG_BLOCKS; block++) {
+        sources[block] = source + block * step;
+    }
+    return pxg_gather_blocks(sources);
+}
+
+/* Stores each block at its own offset, in order, so that a later one may overwrite an earlier. */
+PXG_INLINE void pxg_scatter_blocks(uint8_t *target, const uint32_t offsets[PXG_BLOCKS],
+                                   pxg_u8v value) {
+#if PXG_VECTOR_BYTES == 64
+    _mm_storeu_si128((void *)(target + offsets[0]), _mm512_castsi512_si128((pxg_x86)value));
+    _mm_storeu_si128((void *)(target + offsets[1]), _mm512_extracti32x4_epi32((pxg_x86)value, 1));
+    _mm_storeu_si128((void *)(target + offsets[2]), _mm512_extracti32x4_epi32((pxg_x86)value, 2));
+    _mm_storeu_si128((void *)(target + offsets[3]), _mm512_extracti32x4_epi32((pxg_x86)value, 3));
+#elif PXG_VECTOR_BYTES == 32
+    _mm_storeu_si128((void *)(target + offsets[0]), _mm256_castsi256_si128((pxg_x86)value));
+    _mm_storeu_si128((void *)(target + offsets[1]), _mm256_extracti128_si256((pxg_x86)value, 1));
+#else
+    pxg_store(target + offsets[0], value);
+#endif
+}
+
+enum { PXG_PICK_ZERO = 0x80 };
+
+/* For each of `picks`, that byte of the same block of `value`; or zero for PXG_PICK_ZERO. */
+PXG_INLINE pxg_u8v pxg_pick_bytes(pxg_u8v value, pxg_u8v picks) {
+#if PXG_VECTOR_BYTES > 16
+    return (pxg_u8v)PXG_X86(shuffle_epi8)((pxg_x86)value, (pxg_x86)picks);
+#else
+    pxg_u8v picked = {0};
+    for (int lane = 0; lane < PXG_BLOCK_BYTES; lane++) {
+        picked[lane] = value[picks[lane] % PXG_BLOCK_BYTES];
+    }
+    return picked & (pxg_u8v)(picks != PXG_PICK_ZERO);
 #endif
 }
 
@@ -102,17 +143,23 @@ PXG_INLINE pxg_long_sums pxg_long_sums_start(int64_t value) {
     return (pxg_long_sums){{(pxg_i64v){0} + value, (pxg_i64v){0} + value}};
 }
 
-/* sums + values * weight */
-PXG_INLINE pxg_long_sums pxg_long_sums_add(pxg_long_sums sums, pxg_i32v values, int32_t weight) {
+/* sums + values * weights, lane by lane */
+PXG_INLINE pxg_long_sums pxg_long_sums_add_each(pxg_long_sums sums, pxg_i32v values,
+                                                pxg_i32v weights) {
 #if PXG_VECTOR_BYTES > 16
-    pxg_x86 weights = PXG_X86(set1_epi32)(weight);
-    sums.halves[0] += (pxg_i64v)PXG_X86(mul_epi32)((pxg_x86)values, weights);
-    sums.halves[1] += (pxg_i64v)PXG_X86(mul_epi32)((pxg_x86)((pxg_u64v)values >> 32), weights);
+    sums.halves[0] += (pxg_i64v)PXG_X86(mul_epi32)((pxg_x86)values, (pxg_x86)weights);
+    sums.halves[1] += (pxg_i64v)PXG_X86(mul_epi32)((pxg_x86)((pxg_u64v)values >> 32),
+                                                   (pxg_x86)((pxg_u64v)weights >> 32));
 #else
-    sums.halves[0] += (pxg_i64v){(int64_t)values[0] * weight, (int64_t)values[2] * weight};
-    sums.halves[1] += (pxg_i64v){(int64_t)values[1] * weight, (int64_t)values[3] * weight};
+    sums.halves[0] += (pxg_i64v){(int64_t)values[0] * weights[0], (int64_t)values[2] * weights[2]};
+    sums.halves[1] += (pxg_i64v){(int64_t)values[1] * weights[1], (int64_t)values[3] * weights[3]};
 #endif
     return sums;
+}
+
+/* sums + values * weight */
+PXG_INLINE pxg_long_sums pxg_long_sums_add(pxg_long_sums sums, pxg_i32v values, int32_t weight) {
+    return pxg_long_sums_add_each(sums, values, (pxg_i32v){0} + weight);
 }
 
 /* sums >> shift, which must fit 32 bits. */

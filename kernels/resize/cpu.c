@@ -233,13 +233,17 @@ static void float_rows(const pxg_call *call, int32_t first, int32_t end) {
 
 pxg_status PXG_ISA_NAME(pxg_resize_cpu)(const pxg_problem *problem, pxg_cpu_code *code,
                                         pxg_error *error) {
-    static pxg_rows_function *const by_type[PXG_TYPE_COUNT] = {wide_u8_rows, wide_u16_rows,
-                                                               float_rows};
+    static pxg_rows_function *const by_type[PXG_INPUT_TYPE_COUNT] = {wide_u8_rows, wide_u16_rows,
+                                                                     float_rows};
     pxg_status status = resize_reference(problem, code, error);
     if (status != PXG_OK) {
         return status;
     }
     const resize_formula *formula = code->tables;
+    if (formula->x.blends && formula->y.blends &&
+        pxg_shape_row_bytes(problem->input) >= PXG_BLOCK_BYTES) {
+        return PXG_ISA_NAME(resize_use_picks)(problem, code, error);
+    }
     size_t row_taps = (pxg_shape_row_elements(problem->input) * (size_t)formula->y.taps +
                        resize_axis_index(&formula->x, formula->x.scale.outputs, 0) *
                            (size_t)problem->input.channels);

@@ -11,9 +11,8 @@ PXG_ISA_DISPATCH(pxg_resize_cpu)
 
 /* A sum of n products rounds each term n times at most, and its weight once. Each rounding moves
  * the result by under an ulp of the terms' magnitudes, or flushes a denormal. */
-static pxg_bound float_bound(resize_scale x, resize_scale y) {
+static pxg_bound float_bound(resize_scale x, resize_scale y, double gain) {
     double roundings = (resize_scale_taps(x) + 1) + (resize_scale_taps(y) + 1) + 1;
-    double gain = resize_filter_overshoots(x.filter) ? RESIZE_MAX_GAIN * RESIZE_MAX_GAIN : 1;
     return (pxg_bound){
         .absolute = 2 * roundings * gain * FLT_MIN,
         .of_input_peak = x.filter == RESIZE_NEAREST ? 0 : roundings * gain * FLT_EPSILON,
@@ -31,8 +30,9 @@ static pxg_status describe(const pxg_problem *problem, pxg_description *descript
     }
     description->output.width = x.outputs;
     description->output.height = y.outputs;
+    description->gain = resize_filter_overshoots(x.filter) ? RESIZE_MAX_GAIN * RESIZE_MAX_GAIN : 1;
     if (problem->input.type == PXG_F32) {
-        description->bound = float_bound(x, y);
+        description->bound = float_bound(x, y, description->gain);
     }
     return PXG_OK;
 }

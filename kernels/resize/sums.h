@@ -1,7 +1,8 @@
-/* One pass of the formula on whole vectors, in each arithmetic. For cpu.c alone. */
+/* One pass of the formula on whole vectors, in each arithmetic. For cpu*.c alone. */
 #ifndef PXG_KERNELS_RESIZE_SUMS_H
 #define PXG_KERNELS_RESIZE_SUMS_H
 
+#include "common/isa.h"
 #include "common/vector_shuffle.h"
 #include "resize/resize.h"
 
@@ -78,21 +79,30 @@ PXG_INLINE void sum_narrow(operand kind, taps in, size_t vectors, size_t element
     }
 }
 
-/* The narrow formula in 16-bit lanes: since the weights sum to one, it is a + (a - b) * -weight. */
+/* Two taps of the narrow formula in 16-bit lanes: since the weights sum to one, it is
+ * a + (a - b) * -weight. This gives that last factor in 15 bits, from the second of `bits`. */
+PXG_INLINE int16_t blend_factor(int32_t weight, int32_t bits) {
+    return (int16_t) - (weight << (15 - bits));
+}
+
+PXG_INLINE pxg_i16v blend_down(pxg_i16v a, pxg_i16v b, pxg_i16v factors) {
+    a <<= RESIZE_FRACTION_BITS;
+    return a + pxg_multiply_q15(a - (b << RESIZE_FRACTION_BITS), factors);
+}
+
+PXG_INLINE pxg_i16v blend_along(pxg_i16v a, pxg_i16v b, pxg_i16v factors) {
+    pxg_i16v middle = a + pxg_multiply_high((a - b) * 2, factors);
+    return pxg_multiply_q15(middle, (pxg_i16v){0} + (1 << (15 - RESIZE_FRACTION_BITS)));
+}
+
 PXG_INLINE void blend(operand kind, taps in, size_t vectors, size_t elements, uint8_t *out) {
-    const int fraction = RESIZE_FRACTION_BITS;
-    int bits = kind == NARROW_U8 ? in.shift + fraction : in.shift - fraction;
-    pxg_i16v weight = (pxg_i16v){0} + (int16_t) - (((const int16_t *)in.weights)[1] << (15 - bits));
+    int bits = in.shift + (kind == NARROW_U8 ? RESIZE_FRACTION_BITS : -RESIZE_FRACTION_BITS);
+    pxg_i16v factors = (pxg_i16v){0} + blend_factor(((const int16_t *)in.weights)[1], bits);
     const uint8_t *second = in.count > 1 ? in.first + in.step : in.first;
     for (size_t i = 0; i < vectors; i++) {
         pxg_i16v a = (pxg_i16v)load_values(kind, in.first, i, elements);
-        pxg_i16v gap = a - (pxg_i16v)load_values(kind, second, i, elements);
-        if (kind == NARROW_U8) {
-            a = (a << fraction) + pxg_multiply_q15(gap << fraction, weight);
-        } else {
-            a = (a + pxg_multiply_high(gap + gap, weight) + (1 << (RESIZE_FRACTION_BITS - 1))) >>
-                fraction;
-        }
+        pxg_i16v b = (pxg_i16v)load_values(kind, second, i, elements);
+        a = kind == NARROW_U8 ? blend_down(a, b, factors) : blend_along(a, b, factors);
         pxg_store(out + i * PXG_VECTOR_BYTES, (pxg_u8v)a);
     }
 }
@@ -139,5 +149,9 @@ PXG_INLINE void sum(operand kind, taps in, size_t vectors, size_t elements, uint
         sum_wide(kind, in, vectors, elements, out);
     }
 }
+
+/* Replaces the reference's code, whose tables are the formula, with that of cpu_picks.c. Both axes
+ * must blend, and an input row must hold a block. */
+pxg_cpu_picker PXG_ISA_NAME(resize_use_picks);
 
 #endif

@@ -140,7 +140,7 @@ static double allowed_deviation(int type) {
 
 START_TEST(the_reference_follows_the_model) {
     for (size_t i = 0; i < PXG_COUNT(some_sizes); i++) {
-        for (int type = 0; type < PXG_TYPE_COUNT; type++) {
+        for (int type = 0; type < PXG_INPUT_TYPE_COUNT; type++) {
             pxg_shape shape = shape_of(some_sizes[i], (int32_t)(i % 4) + 1, type);
             deviation noise = deviation_from_model(some_sizes[i], _i, pxg_test_noise(shape, 1));
             deviation runs = deviation_from_model(some_sizes[i], _i, pxg_test_extremes(shape, 2));
@@ -292,15 +292,41 @@ END_TEST
 
 START_TEST(cpu_code_equals_the_reference) {
     for (size_t i = 0; i < PXG_COUNT(some_sizes); i++) {
-        for (int run = 0; run < PXG_TYPE_COUNT * PXG_MAX_CHANNELS; run++) {
+        for (int run = 0; run < PXG_INPUT_TYPE_COUNT * PXG_MAX_CHANNELS; run++) {
             pxg_shape shape =
-                shape_of(some_sizes[i], run / PXG_TYPE_COUNT + 1, run % PXG_TYPE_COUNT);
+                shape_of(some_sizes[i], run / PXG_INPUT_TYPE_COUNT + 1, run % PXG_INPUT_TYPE_COUNT);
             pxg_image input = run % 2 ? pxg_test_noise(shape, 4) : pxg_test_extremes(shape, 5);
             pxg_test_cpu_matches_reference(&pxg_resize_operation, problem_of(some_sizes[i], _i),
                                            &input);
             free(input.data);
         }
     }
+}
+END_TEST
+
+START_TEST(cpu_code_matches_when_it_streams) {
+    const sizes size = {301, 9, 1031, 1361};
+    pxg_image input = pxg_test_noise(shape_of(size, 3, PXG_U8), 6);
+    pxg_test_cpu_matches_reference(&pxg_resize_operation, problem_of(size, RESIZE_BILINEAR),
+                                   &input);
+    free(input.data);
+}
+END_TEST
+
+/* At the same size each window is one pixel, and a second tap of weight zero would make a NaN. */
+START_TEST(an_infinite_pixel_stays_in_its_window) {
+    const sizes size = {9, 3, 9, 3};
+    pxg_image input = pxg_test_noise(shape_of(size, 1, PXG_F32), 7);
+    ((float *)pxg_image_row(&input, 1))[4] = INFINITY;
+    for (int isa = 0; isa < PXG_ISA_COUNT; isa++) {
+        if (pxg_test_isa_available((pxg_isa)isa)) {
+            pxg_image output = pxg_test_cpu(
+                &pxg_resize_operation, problem_of(size, RESIZE_BILINEAR), (pxg_isa)isa, &input);
+            ck_assert_mem_eq(output.data, input.data, pxg_shape_bytes(input.shape));
+            free(output.data);
+        }
+    }
+    free(input.data);
 }
 END_TEST
 
@@ -354,6 +380,8 @@ void pxg_test_register(TCase *tests) {
                         RESIZE_FILTER_COUNT);
     tcase_add_loop_test(tests, tiny_images_give_the_values_worked_by_hand, 0, PXG_COUNT(by_hand));
     tcase_add_loop_test(tests, cpu_code_equals_the_reference, 0, RESIZE_FILTER_COUNT);
+    tcase_add_test(tests, cpu_code_matches_when_it_streams);
+    tcase_add_test(tests, an_infinite_pixel_stays_in_its_window);
     tcase_add_test(tests, the_launch_plan_fits_the_request);
     tcase_add_test(tests, a_side_past_the_limit_is_refused);
 }
