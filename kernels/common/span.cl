@@ -48,28 +48,3 @@ void load_span(__global const uchar *source, uint *words) {
     }
 #endif
 }
-
-void store_span(__global uchar *target, uint4 span) {
-    uint at = (uintptr_t)target;
-    uint head = -at % 4; /* the bytes before the first whole word */
-    if (ALIGNED || at % SPAN_BYTES == 0) {
-        *(__global uint4 *)target = span;
-    } else if (IS_FLOAT || head == 0) {
-        vstore4(span, 0, (__global uint *)target);
-    } else {
-        __global uint *whole = (__global uint *)(target + head);
-        whole[0] = word_across(span.x, span.y, head);
-        whole[1] = word_across(span.y, span.z, head);
-        whole[2] = word_across(span.z, span.w, head);
-        if (head & 1) {
-            target[0] = span.x;
-            target[SPAN_BYTES - 1] = span.w >> 24;
-        }
-        if (head & 2) {
-            *(__global ushort *)(target + head - 2) = span.x >> (8 * (head - 2));
-        }
-        if (head < 3) {
-            *(__global ushort *)(whole + 3) = span.w >> (8 * head);
-        }
-    }
-}

@@ -74,6 +74,7 @@ PXG_INLINE pxg_i16v u8_three_half(const pxg_window *window, size_t offset, int h
 }
 
 PXG_INLINE pxg_u8v u8_three_along(const void *window, size_t offset) {
+    pxg_separable_prefetch(window, offset);
     return pxg_narrow_to_u8(u8_three_half(window, offset, 0), u8_three_half(window, offset, 1));
 }
 
@@ -100,6 +101,7 @@ PXG_INLINE void u8_down(const pxg_window *window, size_t offset, unsigned char *
 }
 
 PXG_INLINE pxg_u8v u8_along(const void *window, size_t offset) {
+    pxg_separable_prefetch(window, offset);
     pxg_i16v halves[2];
     u8_pass(u8_pair_along, window, offset, U8_ALONG_SHIFT, halves);
     return pxg_narrow_to_u8(halves[0], halves[1]);
@@ -129,6 +131,7 @@ PXG_INLINE void u16_down(const pxg_window *window, size_t offset, unsigned char 
 }
 
 PXG_INLINE pxg_u8v u16_along(const void *window, size_t offset) {
+    pxg_separable_prefetch(window, offset);
     return (pxg_u8v)pxg_narrow_to_u16(u16_pass(u16_beside, window, offset, U16_ALONG_SHIFT),
                                       u16_pass(u16_beside, window, offset + HALF, U16_ALONG_SHIFT));
 }
@@ -149,6 +152,7 @@ PXG_INLINE void f32_down(const pxg_window *window, size_t offset, unsigned char 
 }
 
 PXG_INLINE pxg_u8v f32_along(const void *window, size_t offset) {
+    pxg_separable_prefetch(window, offset);
     return f32_pass(f32_beside, window, offset);
 }
 

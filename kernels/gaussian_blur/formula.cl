@@ -16,12 +16,6 @@
 #define SUM ulong
 #endif
 
-/* Vectors of the kernel's LANES. */
-#define PASTE(a, b) a##b
-#define JOIN(a, b) PASTE(a, b)
-#define VECTOR(type) JOIN(type, LANES)
-#define CONVERT(type) JOIN(convert_, VECTOR(type))
-
 /* FINISH takes scalars and vectors alike. Floats are weighted before they are added, since their
  * sum could overflow. */
 #if IS_FLOAT
@@ -38,12 +32,20 @@ SUM add_pair(SUM sum, VALUE a, VALUE b, VALUE weight) {
     return ADD_PAIR(sum, a, b, weight, (SUM));
 }
 
-/* The parameters that every kernel starts with. */
-#define BLUR_PARAMETERS                                                                            \
-    SOURCE(input), TARGET(output), int width, int height, __constant VALUE *weights, int radius
+/* The host's blur_table. */
+typedef struct {
+    int radius;
+    VALUE weights[32];
+} blur_table;
 
-/* A tuned kernel for a small window has its radius as the constant RADIUS, and others have 0. */
-#define KNOWN_RADIUS (RADIUS ? RADIUS : radius)
+/* A program for a small window has its radius as the constant RADIUS, and others have 0. */
+int radius_of(__constant void *table) {
+    return RADIUS ? RADIUS : ((__constant blur_table *)table)->radius;
+}
+
+__constant VALUE *weights_of(__constant void *table) {
+    return ((__constant blur_table *)table)->weights;
+}
 
 MIDDLE blur_down(SOURCE(input), int height, __constant VALUE *weights, int radius, int x, int y,
                  int channel) {
@@ -55,8 +57,10 @@ MIDDLE blur_down(SOURCE(input), int height, __constant VALUE *weights, int radiu
     return FINISH_DOWN(sum);
 }
 
-element blur_element(SOURCE(input), int width, int height, __constant VALUE *weights, int radius,
-                     int x, int y, int channel) {
+element stencil_element(SOURCE(input), int width, int height, __constant void *table, int x, int y,
+                        int channel) {
+    __constant VALUE *weights = weights_of(table);
+    int radius = radius_of(table);
     SUM sum = 0;
     for (int k = -radius; k <= radius; k++) {
         int column = step_within(x, k, width);

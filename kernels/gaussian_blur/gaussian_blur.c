@@ -3,6 +3,7 @@
 #include "builtin.h"
 #include "common/border.h"
 #include "common/isa.h"
+#include "common/ksize.h"
 #include "common/reference.h"
 
 #include <float.h>
@@ -16,10 +17,6 @@ enum { MOST_BORDER_ELEMENTS = PXG_GAUSSIAN_MAX_RADIUS * PXG_MAX_CHANNELS };
 static pxg_status describe(const pxg_problem *problem, pxg_description *description,
                            pxg_error *error) {
     int ksize = (int)problem->params[PXG_GAUSSIAN_KSIZE].number;
-    if (ksize % 2 == 0) {
-        return pxg_fail(error, "ksize must be odd, so that the window has a centre: use %d or %d",
-                        ksize - 1, ksize + 1);
-    }
     description->gain = 1;
     if (problem->input.type == PXG_F32) {
         /* In each of two passes a term is rounded once as a weight and at most ksize times on its
@@ -28,7 +25,7 @@ static pxg_status describe(const pxg_problem *problem, pxg_description *descript
         description->bound.of_input_peak = (ksize + 2) * (double)FLT_EPSILON;
         description->bound.absolute = 4 * ksize * (double)FLT_MIN;
     }
-    return PXG_OK;
+    return pxg_check_ksize(ksize, error);
 }
 
 /* Doubles hold the integer formula exactly: its sums stay below 2^49. */

@@ -1,6 +1,5 @@
 /* Any window on a CPU. A group, best of one item, takes `tile` elements of a row in vectors: down
  * into local memory, and then along it. */
-#define LANES 16
 
 /* Vectors that may lie anywhere, since PoCL 3 makes sixteen stores of a vstore16. */
 typedef struct __attribute__((packed)) {
@@ -55,7 +54,7 @@ VECTOR(MIDDLE) vector_down(SOURCE(input), int height, WEIGHTS weights, int radiu
 #if RADIUS
 #pragma unroll
 #endif
-    for (int k = 1; k <= KNOWN_RADIUS; k++) {
+    for (int k = 1; k <= radius; k++) {
         sum = ADD_PAIR(sum, load_below(PASS(input), height, i, y, -k),
                        load_below(PASS(input), height, i, y, k), weights[k], CONVERT(SUM));
     }
@@ -67,7 +66,7 @@ VECTOR(ELEMENT) vector_along(__local const MIDDLE *centre, WEIGHTS weights, int 
 #if RADIUS
 #pragma unroll
 #endif
-    for (int k = 1; k <= KNOWN_RADIUS; k++) {
+    for (int k = 1; k <= radius; k++) {
         sum = ADD_PAIR(sum, load_beside(centre, -k), load_beside(centre, k), weights[k],
                        CONVERT(SUM));
     }
@@ -83,8 +82,10 @@ element element_along(__local const MIDDLE *centre, WEIGHTS weights, int radius)
     return FINISH_ALONG(sum);
 }
 
-__kernel void gaussian_strip(BLUR_PARAMETERS, int tile, __local MIDDLE *memory) {
-    int halo = KNOWN_RADIUS * CHANNELS;
+__kernel void gaussian_strip(STENCIL_PARAMETERS, int tile, __local MIDDLE *memory) {
+    __constant VALUE *weights = weights_of(table);
+    int radius = radius_of(table);
+    int halo = radius * CHANNELS;
     int first = get_group_id(0) * tile;
     int left = width * CHANNELS - first;
     int count = min(tile, left);
@@ -101,12 +102,12 @@ __kernel void gaussian_strip(BLUR_PARAMETERS, int tile, __local MIDDLE *memory) 
     int covered = (min(count + halo, left) - start) / LANES * LANES;
     for (int i = item_in_group() * LANES; i < covered; i += group_items() * LANES) {
         ((__local loose_middles *)(middle + start + i))->lanes =
-            vector_down(PASS(input), height, near, KNOWN_RADIUS, first + start + i, y);
+            vector_down(PASS(input), height, near, radius, first + start + i, y);
     }
     for (int n = item_in_group(); n < count + 2 * halo - covered; n += group_items()) {
         int i = n - halo < start ? n - halo : n - halo + covered;
         int source = element_within(first, i, width);
-        middle[i] = blur_down(PASS(input), height, weights, KNOWN_RADIUS, source / CHANNELS, y,
+        middle[i] = blur_down(PASS(input), height, weights, radius, source / CHANNELS, y,
                               source % CHANNELS);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -114,10 +115,9 @@ __kernel void gaussian_strip(BLUR_PARAMETERS, int tile, __local MIDDLE *memory) 
     __global element *target = (__global element *)ROW(output, y) + first;
     int whole = count / LANES * LANES;
     for (int i = item_in_group() * LANES; i < whole; i += group_items() * LANES) {
-        ((__global loose_elements *)(target + i))->lanes =
-            vector_along(middle + i, near, KNOWN_RADIUS);
+        ((__global loose_elements *)(target + i))->lanes = vector_along(middle + i, near, radius);
     }
     for (int i = whole + item_in_group(); i < count; i += group_items()) {
-        target[i] = element_along(middle + i, near, KNOWN_RADIUS);
+        target[i] = element_along(middle + i, near, radius);
     }
 }

@@ -1,6 +1,12 @@
 /* Any window on a GPU. A group, of any shape, takes ROWS rows of `tile` elements. Its items go down
  * one column each into local memory, and then along it; a column's ROWS values are one vector of
  * 16 bytes. Global accesses are single elements, so alignment does not matter. */
+#if TYPE == 0
+#define ROWS 8
+#else
+#define ROWS 4
+#endif
+#undef LANES
 #define LANES ROWS
 typedef VECTOR(MIDDLE) column;
 typedef VECTOR(VALUE) column_values;
@@ -32,7 +38,7 @@ column column_down(SOURCE(input), int height, __constant VALUE *weights, int rad
     column_values above = below;
     column_sums sums = CONVERT(SUM)(below) * (SUM)weights[0];
 #pragma unroll 4
-    for (int k = 1; k <= KNOWN_RADIUS; k++) {
+    for (int k = 1; k <= radius; k++) {
         above = PUSH_FIRST(above, load_tap(start, input_pitch, step_within(top, -k, height)));
         below =
             PUSH_LAST(below, load_tap(start, input_pitch, step_within(top, ROWS - 1 + k, height)));
@@ -45,7 +51,7 @@ column_sums column_along(__local const uint4 *centre, __constant VALUE *weights,
 #define AS_COLUMN JOIN(as_, VECTOR(MIDDLE))
     column_sums sums = CONVERT(SUM)(AS_COLUMN(*centre)) * (SUM)weights[0];
 #pragma unroll 4
-    for (int k = 1; k <= KNOWN_RADIUS; k++) {
+    for (int k = 1; k <= radius; k++) {
         uint4 left = centre[-k * CHANNELS];
         uint4 right = centre[k * CHANNELS];
 #if IS_FLOAT
@@ -58,8 +64,10 @@ column_sums column_along(__local const uint4 *centre, __constant VALUE *weights,
     return FINISH_ALONG(sums);
 }
 
-__kernel void gaussian_tile(BLUR_PARAMETERS, int tile, __local uint4 *middle) {
-    int halo = KNOWN_RADIUS * CHANNELS;
+__kernel void gaussian_tile(STENCIL_PARAMETERS, int tile, __local uint4 *middle) {
+    __constant VALUE *weights = weights_of(table);
+    int radius = radius_of(table);
+    int halo = radius * CHANNELS;
     int first = get_group_id(0) * tile;
     int count = min(tile, width * CHANNELS - first);
     int top = get_group_id(1) * ROWS;

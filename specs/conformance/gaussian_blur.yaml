@@ -1,5 +1,5 @@
-# A tuned program is built for each type and channel count at ksize 3, at 5, and for all the rest.
-# Sizes, sigma and the larger windows are arguments, and cost no build.
+# A tuned program is built for each type and channel count at ksize 3, at 5, for u8 on a GPU at 7,
+# and for all the rest. Sizes, sigma and the larger windows are arguments, and cost no build.
 x-types: &types [u8, u16, f32]
 x-channels: &channels [1, 2, 3, 4]
 x-isas: &isas [baseline, avx2, avx512, neon]
@@ -10,7 +10,7 @@ defaults:
   backends: [openmp, opencl]
 
 workloads:
-  # Heights lie around the 4 and 8 rows of a GPU's item, and the 16 and 32 of its group.
+  # Heights lie around the 4, 6 and 8 rows of a GPU's item, and the 16 and 32 of its group.
   - name: blur-shapes
     size: [1x1, 2x2, 1x37, 37x1, 3x5, 7x3, 15x4, 16x7, 17x8, 31x9, 32x15, 33x16, 47x17, 63x31,
            64x32, 65x33, 131x67]
@@ -40,14 +40,14 @@ workloads:
            2047x3, 2048x3, 2049x3, 4063x3, 4064x3, 4065x3]
     type: *types
     channels: 1
-    params: {ksize: [3, 5, 7]}
+    params: {ksize: [3, 5, 9]}
 
   # With three channels, tiles and strips end inside a pixel.
   - name: blur-seams
     size: [330x5, 331x5, 682x5, 683x5, 1354x5, 1355x5, 2729x5]
     type: *types
     channels: [2, 3, 4]
-    params: {ksize: [3, 7]}
+    params: {ksize: [3, 9]}
 
   - name: blur-long-seams
     size: [257x3, 1301x3]

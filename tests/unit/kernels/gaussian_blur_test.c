@@ -229,7 +229,7 @@ START_TEST(launch_plans_fit_the_request) {
         .gpu = _i, .max_group_items = 16, .max_group_size = {8, 16}, .local_memory_bytes = 16384};
     for (int ksize = 3; ksize <= MAX_KSIZE; ksize += 2) {
         pxg_pass pass = planned_pass(&request, ksize);
-        ck_assert_str_ne(pass.entry, "gaussian_plain");
+        ck_assert_str_ne(pass.entry, "stencil_plain");
         ck_assert_uint_le(pass.local_size[0], 8);
         ck_assert_uint_le(pass.local_size[0] * pass.local_size[1], 16);
         ck_assert_uint_le(pass.arguments[pass.argument_count - 1].bytes, 16384);
@@ -239,22 +239,22 @@ START_TEST(launch_plans_fit_the_request) {
     ck_assert_mem_eq(planned_pass(&request, 15).local_size, request.local_size,
                      sizeof request.local_size);
     request.local_memory_bytes = 1024;
-    ck_assert_str_eq(planned_pass(&request, MAX_KSIZE).entry, "gaussian_plain");
+    ck_assert_str_eq(planned_pass(&request, MAX_KSIZE).entry, "stencil_plain");
     request.images = true;
-    ck_assert_str_eq(planned_pass(&request, 3).entry, "gaussian_plain");
+    ck_assert_str_eq(planned_pass(&request, 3).entry, "stencil_plain");
 }
 END_TEST
 
 void pxg_test_register(TCase *tests) {
     tcase_add_loop_test(tests, launch_plans_fit_the_request, 0, 2);
-    tcase_add_loop_test(tests, the_reference_follows_the_model, 0, PXG_TYPE_COUNT);
+    tcase_add_loop_test(tests, the_reference_follows_the_model, 0, PXG_INPUT_TYPE_COUNT);
     tcase_add_loop_test(tests, the_worst_input_stays_within_one_level, 0, PXG_F32);
     tcase_add_loop_test(tests, there_is_no_bias, 0, PXG_F32);
-    tcase_add_loop_test(tests, tiny_images_give_known_values, 0, PXG_TYPE_COUNT);
+    tcase_add_loop_test(tests, tiny_images_give_known_values, 0, PXG_INPUT_TYPE_COUNT);
     tcase_add_test(tests, integer_weights_have_known_values);
     tcase_add_test(tests, a_sigma_of_zero_follows_from_ksize);
     tcase_add_test(tests, an_even_ksize_is_refused);
-    tcase_add_loop_test(tests, cpu_code_matches_at_any_size, 0, PXG_TYPE_COUNT);
-    tcase_add_loop_test(tests, cpu_code_matches_at_any_weights, 0, PXG_TYPE_COUNT);
-    tcase_add_loop_test(tests, cpu_code_matches_when_it_streams, 0, PXG_TYPE_COUNT);
+    tcase_add_loop_test(tests, cpu_code_matches_at_any_size, 0, PXG_INPUT_TYPE_COUNT);
+    tcase_add_loop_test(tests, cpu_code_matches_at_any_weights, 0, PXG_INPUT_TYPE_COUNT);
+    tcase_add_loop_test(tests, cpu_code_matches_when_it_streams, 0, PXG_INPUT_TYPE_COUNT);
 }
