@@ -31,6 +31,7 @@ def test_the_example_fetches_it_and_stays_as_it_was(project):
     cache = (project.build / "CMakeCache.txt").read_text()
     assert "\nCMAKE_BUILD_TYPE:STRING=\n" in cache and "\nCMAKE_C_FLAGS:STRING=\n" in cache
     assert "\nPNG_FOUND" not in cache and "\nCPACK_" not in cache
+    assert "\nCMAKE_CXX_COMPILER" not in cache and "\nPIXELGATE_PEERS:BOOL=OFF" in cache
 
     commands = project.call("ninja", "-t", "commands", "all")
     assert_builds_an_installation(commands, "_deps/pixelgate-build")
