@@ -35,7 +35,9 @@ def rows(cv2: Any, numpy: Any, width: int, height: int) -> Iterator[tuple[str, i
         return lambda a, out: cv2.resize(a, size, dst=out, interpolation=interpolation)
 
     def gaussian(side: int, sigma: float) -> Filter:
-        return lambda a, out: cv2.GaussianBlur(a, (side, side), sigma, dst=out, **border)
+        # Unless told that the image is isolated, it maps a UMat to the host to find out.
+        isolated = cv2.BORDER_REPLICATE | cv2.BORDER_ISOLATED
+        return lambda a, out: cv2.GaussianBlur(a, (side, side), sigma, dst=out, borderType=isolated)
 
     def median(side: int) -> Filter:
         return lambda a, out: cv2.medianBlur(a, side, dst=out)

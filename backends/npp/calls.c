@@ -31,8 +31,9 @@ static plane plane_of(const pxg_npp *self, size_t index) {
                    (int)frame->layout.pitch_bytes};
 }
 
+/* Counted in the reversed window, which matters where a side is even. */
 static NppiPoint centre_of(NppiSize window) {
-    return (NppiPoint){window.width / 2, window.height / 2};
+    return (NppiPoint){(window.width - 1) / 2, (window.height - 1) / 2};
 }
 
 static NppiSize square_of(const pxg_npp *self) {

@@ -82,5 +82,11 @@ pxg_status pxg_npp_admit(const pxg_peer *peer, pxg_error *error) {
     if (operation == PXG_PEER_SOBEL && problem->input.type == PXG_U16) {
         return pxg_peer_lacks(peer, "filter from u16 to a signed type", error);
     }
+    if ((operation == PXG_PEER_GAUSSIAN_BLUR || operation == PXG_PEER_BOX_BLUR ||
+         operation == PXG_PEER_CONVOLVE) &&
+        problem->input.type != PXG_F32) {
+        pxg_peer_allow(peer, "NPP truncates the sum, and so is half a level low on average", 0);
+        peer->task->departure.bias = 0.75;
+    }
     return operation == PXG_PEER_RESIZE ? admit_resize(peer, error) : PXG_OK;
 }

@@ -3,6 +3,7 @@
 
 # pxg_add_peer(NAME MISSING LIBRARY...): MISSING says what is, or is empty.
 function(pxg_add_peer name missing)
+  list(JOIN missing ", and " missing)
   set(stem "${PXG_MODULE_DIR}/backends/${name}")
   if(NOT PIXELGATE_PEERS)
     set(missing "PIXELGATE_PEERS was OFF")
@@ -22,7 +23,8 @@ function(pxg_add_peer name missing)
   file(GENERATE OUTPUT "${stem}.absent" CONTENT "${missing}\n")
 endfunction()
 
-# pxg_find_opencv(MISSING) makes pxg_opencv, the adapter that serves both of OpenCV's backends.
+# pxg_find_opencv(MISSING) makes pxg_opencv, the adapter that serves both of OpenCV's backends, and
+# sets without_opencl. A macro, since a function cannot enable a language.
 macro(pxg_find_opencv missing)
   # Debian's core and imgproc come without a CMake package or a .pc file.
   find_path(PIXELGATE_OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv5 opencv4
@@ -38,6 +40,11 @@ macro(pxg_find_opencv missing)
       set(${missing} "no C++ compiler was found (Debian: g++)")
     else()
       enable_language(CXX)
+      # Not every installation has this header; then the backend asks OpenCV when it starts.
+      file(GLOB configuration "${PIXELGATE_OPENCV_INCLUDE}/opencv2/cvconfig.h")
+      if(configuration)
+        file(STRINGS "${configuration}" without_opencl REGEX "#undef HAVE_OPENCL ")
+      endif()
       add_library(pxg_opencv STATIC peers/opencv.cpp peers/opencv_departure.c)
       set_target_properties(pxg_opencv PROPERTIES CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)
       target_include_directories(pxg_opencv SYSTEM PRIVATE "${PIXELGATE_OPENCV_INCLUDE}")
@@ -72,7 +79,7 @@ endfunction()
 
 set(PIXELGATE_OPENCV "" CACHE PATH "OpenCV's prefix, if it is not the system's")
 set(PIXELGATE_NPP "" CACHE PATH "The CUDA toolkit's prefix, if it is not /usr/local/cuda")
-foreach(part IN ITEMS opencv watch magick vips npp)
+foreach(part IN ITEMS opencv opencv_ocl watch magick vips npp)
   set(no_${part} "")
 endforeach()
 
@@ -100,6 +107,9 @@ if(PIXELGATE_PEERS)
   endif()
 endif()
 
+if(without_opencl)
+  set(no_opencv_ocl "that OpenCV was built without OpenCL")
+endif()
 list(APPEND no_opencv_ocl ${no_opencv} ${no_watch})
 list(APPEND no_magick ${no_watch})
 pxg_add_peer(opencv "${no_opencv}" pxg_opencv)

@@ -15,16 +15,6 @@ void pxg_peer_allow(const pxg_peer *peer, const char *how, double share) {
     }
 }
 
-void pxg_peer_allow_truncation(const pxg_peer *peer, const char *how, double levels) {
-    const double usual_bias = 0.25;
-    if (peer->problem.output.type != PXG_F32) {
-        pxg_departure *departure = &peer->task->departure;
-        departure->how = how;
-        departure->bound.absolute = fmax(departure->bound.absolute, 1) + floor(2 * levels);
-        departure->bias = usual_bias + levels;
-    }
-}
-
 void pxg_peer_expect_exact(const pxg_peer *peer) {
     switch (peer->problem.operation) {
     case PXG_PEER_COPY:

@@ -8,10 +8,6 @@
  * the input's full scale. */
 void pxg_peer_allow(const pxg_peer *peer, const char *how, double share);
 
-/* The same for a result that is truncated, where the operation rounds to nearest. Its bias lies
- * anywhere down to `levels` below the reference. */
-void pxg_peer_allow_truncation(const pxg_peer *peer, const char *how, double levels);
-
 /* Holds an operation that only picks, moves or counts to exact output. */
 void pxg_peer_expect_exact(const pxg_peer *peer);
 

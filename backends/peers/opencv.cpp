@@ -97,7 +97,9 @@ void compute(const pxg_peer_problem &problem, const cv::Mat &window, operands<Im
     const int along_x = problem.along_x ? 1 : 0;
     switch (problem.operation) {
     case PXG_PEER_GAUSSIAN_BLUR:
-        return cv::GaussianBlur(input, output, square, problem.sigma, problem.sigma, border);
+        /* Unless told that the image is isolated, it maps a UMat to the host to find out. */
+        return cv::GaussianBlur(input, output, square, problem.sigma, problem.sigma,
+                                border | cv::BORDER_ISOLATED);
     case PXG_PEER_BOX_BLUR:
         return cv::blur(input, output, square, centre, border);
     case PXG_PEER_CONVOLVE:

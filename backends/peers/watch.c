@@ -162,12 +162,16 @@ pxg_status pxg_watch_run(pxg_peer *peer, cl_device_id device, const char *cause,
         return pxg_fail(error, "%s sent the work to another device: \"%s\"", peer->library,
                         offload->device);
     }
+    if (offload->launches < 1) {
+        return pxg_unsupported(
+            error, "%s was asked for OpenCL and fell back to the CPU, launching no kernel: %s",
+            peer->library, cause);
+    }
     if (offload->fell_back) {
-        return pxg_unsupported(error, "%s was asked for OpenCL and fell back to the CPU: %s; %s",
-                               peer->library,
-                               offload->launches < 1 ? "a call launched no kernel"
-                                                     : "a call took an image back to the host",
-                               cause);
+        return pxg_unsupported(error,
+                               "%s was asked for OpenCL and fell back to the CPU in part: each "
+                               "call launches kernels, but also takes an image back to the host",
+                               peer->library);
     }
     return PXG_OK;
 }

@@ -67,7 +67,7 @@ const pxg_key pxg_keys[] = {
                        &pxg_kind_texts, FIELD(packs), PXG_KEYS_OTHER, .id = PXG_ID_NEVER},
     {"allow_absent", "whether the run may go on without some of `backends`", &pxg_kind_flag,
      FIELD(allow_absent), PXG_KEYS_OTHER, PXG_ID_NEVER, .default_text = "false"},
-    {"threads", "the OpenMP team's size", &pxg_kind_count, FIELD(options.threads),
+    {"threads", "of openmp, or of a peer on the CPU", &pxg_kind_count, FIELD(options.threads),
      PXG_KEYS_PLACEMENT, PXG_ID_STATED, .optional_for_backends = true, .default_text = "all",
      .word = "all", .minimum = 1, .maximum = MAX_THREADS},
     {"isa", "the CPU code's instruction set", &pxg_kind_choice, FIELD(options.isa),
