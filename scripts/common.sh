@@ -11,6 +11,7 @@ build_packages=(
 # shellcheck disable=SC2034 # for the scripts that build the tests
 test_packages=(
     g++ libmagickcore-6.q16-dev libopencv-imgproc-dev libvips-dev
+    chromium chromium-driver python3-selenium
     check cmark-gfm dpkg-dev file git groff-base oclgrind
     python3-jsonschema python3-junitparser python3-png python3-pytest python3-scipy python3-yaml
 )
