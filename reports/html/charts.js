@@ -4,7 +4,7 @@
 
 /** @typedef {{place: (value: number) => number, ticks: [number, string][]}} Axis */
 
-const PLOT = {width: 440, height: 230, left: 52, right: 424, top: 12, bottom: 190};
+const PLOT = {width: 440, height: 230, left: 60, right: 424, top: 12, bottom: 190};
 
 /** Each series has a shape of its own as well as a colour. */
 const MARKERS = [
@@ -16,7 +16,7 @@ const MARKERS = [
     "m-1.4-4h2.8v2.6h2.6v2.8h-2.6v2.6h-2.8v-2.6h-2.6v-2.8h2.6z",
     "m4.2 0l-7.4 4.2v-8.4z",
 ];
-const COLOUR_COUNT = 6;
+const COLOUR_COUNT = 7;
 
 /**
  * Labels a round number; each unit is a thousand of the one before.
@@ -179,7 +179,8 @@ const LAYOUTS = {
  * @param {number} style
  */
 function seriesClass(series, style) {
-    return `series colour${style % COLOUR_COUNT}${series.twin ? " twin" : ""}`;
+    const colour = series.yardstick ? "yardstick" : `colour${style % COLOUR_COUNT}`;
+    return `series ${colour}${series.twin ? " twin" : ""}`;
 }
 
 /**
@@ -192,8 +193,8 @@ function drawSeries(series, style, {x, y}) {
     const markers = series.points.map((point, i) =>
         svg("path", {class: "marker", d: `M${places[i]}${MARKERS[style % MARKERS.length]}`},
             svg("title", {}, `${series.name}, ${point.at}: ${point.text}`)));
-    const mark = series.mark && series.mark.x > 0 &&
-        svg("path", {class: "mark", d: `M${x.place(series.mark.x)} ${PLOT.top}V${PLOT.bottom}`});
+    const mark = series.mark !== undefined && series.mark > 0 &&
+        svg("path", {class: "mark", d: `M${x.place(series.mark)} ${PLOT.top}V${PLOT.bottom}`});
     return svg("g", {class: seriesClass(series, style)},
         mark, svg("path", {class: "line", d: `M${places.join("L")}`}), markers);
 }
@@ -209,7 +210,7 @@ function seriesKey(series, style, drawn) {
         svg("svg", {class: seriesClass(series, style), viewBox: "0 0 28 12", "aria-hidden": "true"},
             svg("path", {class: "line", d: "M0 6H28"}),
             svg("path", {class: "marker", d: `M14 6${MARKERS[style % MARKERS.length]}`})),
-        series.mark ? `${series.name}: ${series.mark.text}` : series.name);
+        series.verdict ? `${series.name} ${series.verdict}` : series.name);
     key.addEventListener("click",
         () => key.setAttribute("aria-pressed", String(!drawn.classList.toggle("off"))));
     return key;

@@ -1,8 +1,9 @@
 /* What `explain` found, as sentences, bars and charts. */
 #include "reports/html/view.h"
 
+#include "reports/explanation.h"
 #include "reports/fields.h"
-#include "reports/wording.h"
+#include "support/json.h"
 
 #include <string.h>
 
@@ -34,7 +35,7 @@ static json_t *describe_ceilings(const json_t *entry) {
         double share = pxg_field_number(ceiling, "share");
         if (share > 0) {
             json_t *text = json_sprintf(
-                "%s: %s of %s", pxg_word_amount(100 * share, "%").text,
+                "%s: %s of %s", pxg_word_share(share).text,
                 pxg_word_amount(pxg_field_number(ceiling, "rate") / giga, "").text,
                 pxg_word_amount(pxg_field_number(ceiling, "peak") / giga, kinds[i][1]).text);
             json_array_append_new(ceilings, json_pack("{s:s, s:f, s:o}", "kind", kinds[i][0],
@@ -57,15 +58,14 @@ static void add_entries(json_t *entries, const json_t *explanation, const char *
     }
 }
 
-/* Takes `name`. */
-static json_t *crossover_series(json_t *name, const json_t *crossover, const char *key) {
+static json_t *crossover_points(const json_t *crossover, const char *key) {
     const json_t *items = json_object_get(crossover, "points");
     json_t *points = json_array();
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i);
         json_array_append_new(points, pxg_view_size_point(item, pxg_field_number(item, key)));
     }
-    return json_pack("{s:o, s:o}", "name", name, "points", points);
+    return points;
 }
 
 /* The CPU's line is the same in every mode, but a mode may stop at a smaller size. */
@@ -87,17 +87,16 @@ static void add_crossovers(json_t *charts, const json_t *device) {
     if (!longest) {
         return;
     }
-    json_t *series = json_pack("[o]", crossover_series(json_string("best CPU"), longest, "cpu_ns"));
+    json_t *series = json_pack("[{s:s, s:b, s:o}]", "name", "best CPU", "yardstick", true, "points",
+                               crossover_points(longest, "cpu_ns"));
     for (size_t i = 0; i < json_array_size(crossovers); i++) {
         const json_t *crossover = json_array_get(crossovers, i);
-        json_t *line =
-            crossover_series(json_string(pxg_field_text(crossover, "mode")), crossover, "time_ns");
-        if (pxg_field_is(crossover, "verdict", "from")) {
-            json_object_set_new(line, "mark",
-                                json_pack("{s:f, s:s+}", "x", pxg_field_number(crossover, "pixels"),
-                                          "text", "wins from ", pxg_field_text(crossover, "size")));
-        }
-        json_array_append_new(series, line);
+        bool crosses = pxg_field_is(crossover, "verdict", "from");
+        json_array_append_new(
+            series, json_pack("{s:s, s:o, s:f, s:o}", "name", pxg_field_text(crossover, "mode"),
+                              "verdict", pxg_json_string(pxg_word_crossover(crossover).text),
+                              "mark", crosses ? pxg_field_number(crossover, "pixels") : 0, "points",
+                              crossover_points(crossover, "time_ns")));
     }
     json_array_append_new(
         charts, json_pack("{s:s, s:o, s:o}", "kind", "size", "title",
@@ -138,8 +137,12 @@ static json_t *describe_explanation(const json_t *explanation) {
     add_scaling(charts, json_object_get(explanation, "scaling"));
     add_entries(entries, explanation, "hosts");
     add_entries(entries, explanation, "devices");
-    return json_pack("{s:s, s:o, s:o, s:o}", "workload", pxg_field_text(explanation, "workload"),
-                     "findings", findings, "entries", entries, "charts", charts);
+    json_t *alone = json_pack("{s:[O]}", "explanations", explanation);
+    json_t *text = pxg_view_of_text(alone, pxg_explanations_print);
+    json_decref(alone);
+    return json_pack("{s:s, s:o, s:o, s:o, s:o}", "workload",
+                     pxg_field_text(explanation, "workload"), "findings", findings, "entries",
+                     entries, "charts", charts, "text", text);
 }
 
 json_t *pxg_view_of_explanations(const json_t *explanations) {

@@ -1,10 +1,10 @@
 /* The HTML page: page.html, with its {{slots}} filled. */
 #include "reports/details.h"
+#include "reports/explanation.h"
 #include "reports/html/view.h"
 #include "reports/printable.h"
 #include "reports/wording.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 extern const char pxg_html_page[], pxg_html_style[];
@@ -22,19 +22,10 @@ static void print_escaped(FILE *stream, const char *text) {
 }
 
 /* For a viewer that runs no scripts, as a mail program or Jenkins. */
-static void print_plain(FILE *stream, const json_t *printable) {
-    char *text = NULL;
-    size_t bytes = 0;
-    pxg_page page = {.stream = open_memstream(&text, &bytes), .results = printable};
-    if (!page.stream) {
-        return;
-    }
-    pxg_details_of_verdict(&page);
-    pxg_details_of_run(&page);
-    if (fclose(page.stream) == 0) {
-        print_escaped(stream, text);
-    }
-    free(text);
+static void print_plain(const pxg_page *page) {
+    pxg_details_of_verdict(page);
+    pxg_details_of_run(page);
+    pxg_explanations_print(page);
 }
 
 /* Without a `<`, nothing in the data can end its element or begin a comment. */
@@ -77,7 +68,9 @@ void pxg_report_html(FILE *stream, const json_t *results) {
     rest = print_up_to(stream, rest, "{{style}}");
     fputs(pxg_html_style, stream);
     rest = print_up_to(stream, rest, "{{plain}}");
-    print_plain(stream, printable);
+    json_t *plain = pxg_view_of_text(printable, print_plain);
+    print_escaped(stream, json_string_value(plain));
+    json_decref(plain);
     rest = print_up_to(stream, rest, "{{data}}");
     print_data(stream, results, printable);
     rest = print_up_to(stream, rest, "{{scripts}}");

@@ -42,13 +42,15 @@ function failureCard(row, index) {
 }
 
 /** @param {Explanation} explanation */
-function explanationCard({workload, findings, entries, charts}) {
+function explanationCard({workload, findings, entries, charts, text}) {
     return html("article", {class: "card"}, html("h3", {}, caseName(workload)),
         findings.map(({name, device, sentences}) => html("div", {class: "finding"},
             html("p", {class: "note"}, [name, device].filter(Boolean).join(", ")),
             html("p", {}, sentences.join(" ")))),
         html("div", {class: "charts"},
-            when(entries, phaseChart), ceilingChart(entries), charts.map(lineChart)));
+            when(entries, phaseChart), ceilingChart(entries), charts.map(lineChart)),
+        lazyDetails({class: "aside"}, ["All figures, as text"],
+            () => html("pre", {}, text.trim())));
 }
 
 /**

@@ -1,6 +1,7 @@
 /* Charts from the cases of any run: their ids tell which differ only in size, or in threads. */
 #include "reports/html/view.h"
 
+#include "reports/explanation.h"
 #include "reports/fields.h"
 #include "reports/wording.h"
 #include "support/memory.h"
@@ -21,8 +22,8 @@ json_t *pxg_view_scaling_point(const json_t *item) {
     double threads = pxg_field_number(item, "threads");
     return json_pack("{s:f, s:f, s:o, s:o}", "x", threads, "y", pxg_field_number(item, "speedup"),
                      "at", json_sprintf("%.0f", threads), "text",
-                     json_sprintf("%s, %.0f%% efficient, %s", pxg_word_speedup(item).text,
-                                  100 * pxg_field_number(item, "efficiency"),
+                     json_sprintf("%s, %s efficient, %s", pxg_word_speedup(item).text,
+                                  pxg_word_share(pxg_field_number(item, "efficiency")).text,
                                   pxg_word_time(pxg_field_number(item, "kernel_ns")).text));
 }
 
@@ -30,13 +31,15 @@ typedef enum { NAME, SHAPE, DATA, THREADS, PLACEMENT, TARGET } id_part;
 
 /* Of a `key=value` in an id. */
 static id_part part_of_setting(const json_t *record, const char *setting) {
+    static const char *const data_keys[] = {"operation=", "steps=", "input=", "seed=", "golden="};
     size_t length = strcspn(setting, "=");
     if (strncmp(setting, "threads=", length + 1) == 0) {
         return THREADS;
     }
-    bool is_data = json_object_getn(json_object_get(record, "params"), setting, length) ||
-                   strncmp(setting, "input=", length + 1) == 0 ||
-                   strncmp(setting, "seed=", length + 1) == 0;
+    bool is_data = json_object_getn(json_object_get(record, "params"), setting, length) != NULL;
+    for (size_t i = 0; i < PXG_COUNT(data_keys); i++) {
+        is_data = is_data || strncmp(setting, data_keys[i], length + 1) == 0;
+    }
     return is_data ? DATA : PLACEMENT;
 }
 
@@ -69,25 +72,33 @@ static void file_case(json_t *charts, char *title, char *name, json_t *record) {
 /* Appends the series that one line's cases make. */
 typedef void series_maker(json_t *series, const char *name, const json_t *cases);
 
-/* Takes `filed`. A line needs two cases, and a chart needs a line. */
-static json_t *draw_charts(json_t *filed, const char *kind, series_maker *add_series) {
+/* A line needs two cases. Lines that a reader could not tell apart go on in a further chart. */
+static void add_charts(json_t *charts, const char *kind, const char *title, json_t *lines,
+                       series_maker *add_series) {
+    enum { MOST_SERIES = 12 };
+    json_t *series = NULL;
+    const char *name = NULL;
+    json_t *cases = NULL;
+    json_object_foreach (lines, name, cases) {
+        if (json_array_size(cases) < 2) {
+            continue;
+        }
+        if (!series || json_array_size(series) >= MOST_SERIES) {
+            series = json_array();
+            json_array_append_new(charts, json_pack("{s:s, s:s, s:o}", "kind", kind, "title", title,
+                                                    "series", series));
+        }
+        add_series(series, name, cases);
+    }
+}
+
+/* Takes `filed`. */
+static json_t *make_charts(json_t *filed, const char *kind, series_maker *add_series) {
     json_t *charts = json_array();
     const char *title = NULL;
     json_t *lines = NULL;
     json_object_foreach (filed, title, lines) {
-        json_t *series = json_array();
-        const char *name = NULL;
-        json_t *cases = NULL;
-        json_object_foreach (lines, name, cases) {
-            if (json_array_size(cases) > 1) {
-                add_series(series, name, cases);
-            }
-        }
-        if (json_array_size(series) > 0) {
-            json_array_append_new(charts, json_pack("{s:s, s:s, s:O}", "kind", kind, "title", title,
-                                                    "series", series));
-        }
-        json_decref(series);
+        add_charts(charts, kind, title, lines, add_series);
     }
     json_decref(filed);
     return charts;
@@ -150,7 +161,7 @@ json_t *pxg_view_of_sizes(const json_t *cases) {
             file_case(filed, title, name, record);
         }
     }
-    return draw_charts(filed, "size", add_size_series);
+    return make_charts(filed, "size", add_size_series);
 }
 
 json_t *pxg_view_of_threads(const json_t *cases) {
@@ -166,5 +177,5 @@ json_t *pxg_view_of_threads(const json_t *cases) {
             file_case(filed, title, name, record);
         }
     }
-    return draw_charts(filed, "threads", add_thread_series);
+    return make_charts(filed, "threads", add_thread_series);
 }

@@ -6,9 +6,9 @@
 #include "reports/fields.h"
 #include "reports/table.h"
 #include "reports/wording.h"
+#include "support/json.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 /* The cases share a page's samples, but for the gravest failures, which get the most there is. */
@@ -75,6 +75,8 @@ static json_t *describe_facts(const json_t *printable, const json_t *record) {
         pxg_facts_add(facts, "prose", "threads",
                       json_sprintf("%.0f%s%s", threads, *isa ? ", " : "", isa));
     }
+    pxg_facts_add(facts, "prose", "departure",
+                  json_string(pxg_field_text(json_object_get(record, "departure"), "how")));
     pxg_facts_add(facts, "prose", "events",
                   json_string(pxg_word_events(pxg_field_text(record, "events"))));
     return facts;
@@ -212,16 +214,16 @@ static json_t *describe_origin(const json_t *printable) {
     return facts;
 }
 
-static json_t *describe_remarks(const json_t *printable) {
+json_t *pxg_view_of_text(const json_t *printable, void (*print)(const pxg_page *page)) {
     char *text = NULL;
     size_t bytes = 0;
     pxg_page page = {.stream = open_memstream(&text, &bytes), .results = printable};
     if (page.stream) {
-        pxg_details_of_remarks(&page);
+        print(&page);
     }
-    json_t *remarks = json_string(page.stream && fclose(page.stream) == 0 ? text : "");
+    json_t *printed = pxg_json_string(page.stream && fclose(page.stream) == 0 ? text : "");
     free(text);
-    return remarks;
+    return printed;
 }
 
 json_t *pxg_view_of_run(const json_t *results, const json_t *printable) {
@@ -232,8 +234,9 @@ json_t *pxg_view_of_run(const json_t *results, const json_t *printable) {
         "passed", pxg_run_passed(printable), "ending", pxg_word_ending(printable), "exit",
         pxg_word_exit(printable).text, "tally", pxg_word_tally(printable), "origin",
         describe_origin(printable), "errors", pxg_word_run_errors(printable), "notes",
-        pxg_field_sentences(printable, "notes"), "remarks", describe_remarks(printable),
-        "comparison", pxg_facts_of_comparison(printable));
+        pxg_field_sentences(printable, "notes"), "remarks",
+        pxg_view_of_text(printable, pxg_details_of_remarks), "comparison",
+        pxg_facts_of_comparison(printable));
     json_object_update_new(
         view, json_pack("{s:o, s:o, s:o, s:o}", "explanations",
                         pxg_view_of_explanations(json_object_get(printable, "explanations")),

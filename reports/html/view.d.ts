@@ -28,7 +28,11 @@ interface Series {
     points: Point[];
     /** Whether it is a variation of the series before it. */
     twin?: boolean;
-    mark?: { x: number; text: string };
+    /** Whether the others are held against it. */
+    yardstick?: boolean;
+    verdict?: string;
+    /** The x at which it crosses the yardstick, or 0. */
+    mark?: number;
 }
 
 interface Chart {
@@ -77,6 +81,8 @@ interface Explanation {
     findings: { name: string; device: string; sentences: string[] }[];
     entries: Entry[];
     charts: Chart[];
+    /** As the text report has it. */
+    text: string;
 }
 
 interface View {

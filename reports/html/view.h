@@ -3,10 +3,13 @@
 #ifndef PXG_REPORTS_HTML_VIEW_H
 #define PXG_REPORTS_HTML_VIEW_H
 
-#include <jansson.h>
+#include "reports/page.h"
 
 /* `printable` is `results` after pxg_printable, which leaves out the samples. */
 json_t *pxg_view_of_run(const json_t *results, const json_t *printable);
+
+/* What a part of the text report prints, as a string. */
+json_t *pxg_view_of_text(const json_t *printable, void (*print)(const pxg_page *page));
 
 /* Each time of a `time_ns` that was measured, with its wording. */
 json_t *pxg_view_of_times(const json_t *time_ns);
