@@ -168,8 +168,13 @@ static void print_explanation(const pxg_page *page, const json_t *explanation) {
                 TIME(explanation, "decode_ns"));
     }
     if (json_is_object(cpu)) {
-        fprintf(page->stream, "  the best CPU backend is %s: %s\n", pxg_field_text(cpu, "target"),
+        double threads = pxg_field_number(cpu, "threads");
+        fprintf(page->stream, "  the best CPU backend is %s: %s", pxg_field_text(cpu, "target"),
                 TIME(cpu, "kernel_ns"));
+        if (threads > 0) {
+            fprintf(page->stream, " with a team of %.0f", threads);
+        }
+        fputc('\n', page->stream);
     }
     print_entries(page, explanation, "hosts");
     for (size_t i = 0; i < json_array_size(scaling); i++) {

@@ -116,14 +116,15 @@ static json_t *runs_to_repay(const pxg_facts *facts, double cost_ns) {
     return whole(floor(cost_ns / saving_ns) + 1);
 }
 
-/* The device's fastest memory mode at the workload's own size. */
+/* The device's fastest memory mode at the workload's own size; of those that tie, the first. */
 static const json_t *best_mode(const json_t *probes, const json_t *own) {
     const pxg_probe_query modes = {.role = "size", .of = pxg_field_text(own, "id")};
     const json_t *best = own;
+    const double tie = 0.9;
     for (size_t i = 0; i < json_array_size(probes); i++) {
         const json_t *probe = json_array_get(probes, i);
         if (pxg_probe_matches(probe, modes) &&
-            pxg_probe_ns(probe, "total") < pxg_probe_ns(best, "total")) {
+            pxg_probe_ns(probe, "total") < tie * pxg_probe_ns(best, "total")) {
             best = probe;
         }
     }

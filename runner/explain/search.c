@@ -28,7 +28,17 @@ void pxg_contenders_enter(pxg_contenders *contenders, pxg_bench *bench,
     }
 }
 
-/* A contender that fails is out. */
+/* A failure leaves its case without an explanation, so all of the case's modes are out. */
+static void disqualify(pxg_contenders *contenders, const pxg_variation *failed) {
+    for (size_t i = 0; i < contenders->count; i++) {
+        pxg_contender *other = &contenders->items[i];
+        if (other->variation.origin == failed->origin &&
+            other->variation.varied.target == failed->varied.target) {
+            other->largest = NULL;
+        }
+    }
+}
+
 static void measure(const search *at, pxg_contender *contender, const pxg_workload *workload,
                     int step) {
     pxg_variation variation = contender->variation;
@@ -36,7 +46,8 @@ static void measure(const search *at, pxg_contender *contender, const pxg_worklo
     pxg_variation_move(at->bench, &variation, workload);
     const json_t *probe = pxg_bench_vary(at->bench, &variation);
     if (!probe || pxg_probe_failed(probe)) {
-        contender->largest = NULL;
+        disqualify(at->rivals, &variation);
+        disqualify(at->devices, &variation);
     } else if (step > pxg_field_number(contender->largest, "step")) {
         contender->largest = probe;
     }

@@ -124,14 +124,14 @@ static json_t *word_too_light(const pxg_facts *facts) {
     }
     return json_pack(
         "[o, o]",
-        json_sprintf(
-            "The arithmetic is too light: the kernel takes %s, but even with `memory: %s` "
-            "the transfers take %s, longer than the CPU needs for the whole job, and it %s.",
-            PHASE(facts->own, "kernel"), memory, TIME(pxg_probe_transfers_ns(facts->best_mode)),
-            pxg_word_crossover(pxg_facts_crossover(facts, memory)).text),
-        json_sprintf("Stay on the CPU, or keep the data on the device: %.0f chained runs repay the "
-                     "transfers of `memory: %s`.",
-                     runs, pxg_field_text(facts->own, "memory")));
+        json_sprintf("The arithmetic is too light: the kernel takes %s, but even with `memory: %s` "
+                     "the transfers take %s, which is longer than the CPU's whole job.",
+                     PHASE(facts->own, "kernel"), memory,
+                     TIME(pxg_probe_transfers_ns(facts->best_mode))),
+        json_sprintf("That way the device %s, so stay on the CPU, or keep the data on the device: "
+                     "%.0f chained runs repay the transfers of `memory: %s`.",
+                     pxg_word_crossover(pxg_facts_crossover(facts, memory)).text, runs,
+                     pxg_field_text(facts->own, "memory")));
 }
 
 static json_t *word_naive(const pxg_facts *facts) {
