@@ -9,7 +9,7 @@ extern const char pxg_gaussian_blur_tile_cl[];
 
 enum {
     LARGEST_SMALL_RADIUS = 2, /* up to here, each radius has a program of its own */
-    LARGEST_U8_BLOCK_RADIUS = 3,
+    LARGEST_LIGHT_RADIUS = 3,
     WARP_ITEMS = 32,
     BLOCK_ROWS = 4,
     DEEP_BLOCK_ROWS = 8,
@@ -39,10 +39,14 @@ static pxg_status plan_plain(const planner *plan, pxg_error *error) {
     return pxg_stencil_plan(&plan->stencil, plan->shape, plan->request, plan->launch, error);
 }
 
+/* Aligned rows of u8 take the fewest registers and loads. */
+static bool is_light(const planner *plan) {
+    return plan->shape.type == PXG_U8 && pxg_opencl_rows_aligned(plan->request, plan->shape.height);
+}
+
 static pxg_status plan_blocks(const planner *plan, pxg_error *error) {
     /* Only the lightest kernel has the registers to hold more rows, all loaded at once. */
-    bool deep = pxg_opencl_rows_aligned(plan->request, plan->shape.height) &&
-                plan->shape.type == PXG_U8 && plan->radius == 1;
+    bool deep = is_light(plan) && plan->radius == 1;
     int32_t deep_rows = plan->shape.channels == 1 ? DEEP_GRAY_BLOCK_ROWS : DEEP_BLOCK_ROWS;
     pxg_stencil stencil = plan->stencil;
     stencil.tuned = pxg_gaussian_blur_block_cl;
@@ -93,8 +97,7 @@ static pxg_status plan_tiles(const planner *plan, tiling kernel, pxg_error *erro
 }
 
 static pxg_status plan_kernel(const planner *plan, pxg_error *error) {
-    bool bytes = plan->shape.type == PXG_U8;
-    size_t middle_bytes = bytes ? sizeof(uint16_t) : sizeof(uint32_t);
+    size_t middle_bytes = plan->shape.type == PXG_U8 ? sizeof(uint16_t) : sizeof(uint32_t);
     if (plan->request->plain || plan->request->images) {
         return plan_plain(plan, error);
     }
@@ -103,7 +106,7 @@ static pxg_status plan_kernel(const planner *plan, pxg_error *error) {
             pxg_gaussian_blur_strip_cl, "gaussian_strip", STRIP_COLUMNS, middle_bytes, 1, 1};
         return plan_tiles(plan, strip, error);
     }
-    if (plan->radius <= (bytes ? LARGEST_U8_BLOCK_RADIUS : LARGEST_SMALL_RADIUS)) {
+    if (plan->radius <= (is_light(plan) ? LARGEST_LIGHT_RADIUS : LARGEST_SMALL_RADIUS)) {
         return plan_blocks(plan, error);
     }
     const tiling tile = {
