@@ -9,11 +9,16 @@ set(operations
     fft
     fma_peak
     gaussian_blur
+    histogram
+    in_range
     median
     nbody
     potential
     resize
+    rgb_to_gray
     sobel
+    sqrt_mul
+    transpose
 )
 
 add_library(pxg_pack_interface INTERFACE)

@@ -72,7 +72,11 @@ static bool layout_aligned(pxg_layout layout, int32_t height) {
 }
 
 bool pxg_opencl_rows_aligned(const pxg_launch_request *request, int32_t height) {
-    return layout_aligned(request->inputs[0], height) && layout_aligned(request->output, height);
+    bool aligned = layout_aligned(request->output, height);
+    for (size_t i = 0; i < PXG_MAX_INPUTS; i++) { /* an absent input's layout is zeros */
+        aligned = aligned && layout_aligned(request->inputs[i], height);
+    }
+    return aligned;
 }
 
 void pxg_opencl_spans(pxg_launch *launch, bool aligned, size_t margin_words) {

@@ -29,7 +29,7 @@ void pxg_opencl_group_pass(pxg_launch *launch, const pxg_launch_request *request
 
 enum { PXG_SPAN_BYTES = 16 };
 
-/* Whether each of `height` rows of the first input and of the output starts on a span. */
+/* Whether each of `height` rows of the inputs and of the output starts on a span. */
 bool pxg_opencl_rows_aligned(const pxg_launch_request *request, int32_t height);
 
 /* Adds span.cl to the program. */

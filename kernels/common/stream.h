@@ -26,21 +26,29 @@ PXG_INLINE void pxg_store_range(unsigned char *target, size_t first, size_t end,
     }
 }
 
-/* Fills a run of at least one vector. Some bytes may be computed and stored twice. */
+/* Fills a run of at least one vector. Some bytes may be computed twice. */
 PXG_INLINE void pxg_write_run(unsigned char *target, size_t bytes, bool streaming,
                               pxg_vector_source *source, const void *context) {
-    size_t done = 0;
-    if (streaming && bytes >= 2 * (size_t)PXG_LINE_BYTES) {
-        size_t head = -(uintptr_t)target % PXG_LINE_BYTES;
-        size_t end = bytes - (bytes - head) % PXG_LINE_BYTES;
-        for (; done < head; done += PXG_VECTOR_BYTES) {
-            pxg_store(target + done, source(context, done));
-        }
-        for (done = head; done < end; done += PXG_VECTOR_BYTES) {
-            pxg_stream(target + done, source(context, done));
-        }
+    if (!streaming || bytes < 2 * (size_t)PXG_LINE_BYTES) {
+        pxg_store_range(target, 0, bytes, source, context);
+        return;
     }
-    pxg_store_range(target, done, bytes, source, context);
+    size_t head = -(uintptr_t)target % PXG_LINE_BYTES;
+    size_t tail = (bytes - head) % PXG_LINE_BYTES;
+    for (size_t offset = head; offset < bytes - tail; offset += PXG_VECTOR_BYTES) {
+        pxg_stream(target + offset, source(context, offset));
+    }
+    if (head == 0 && tail == 0) {
+        return;
+    }
+    /* An ordinary store that reached into a streamed line would fetch it back from memory. */
+    unsigned char ends[2 * PXG_LINE_BYTES];
+#pragma GCC unroll 1
+    for (size_t at = 0; at < sizeof ends; at += PXG_VECTOR_BYTES) {
+        pxg_store(ends + at, source(context, at < PXG_LINE_BYTES ? at : bytes - sizeof ends + at));
+    }
+    memcpy(target, ends, head);
+    memcpy(target + bytes - tail, ends + sizeof ends - tail, tail);
 }
 
 #endif

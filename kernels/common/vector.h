@@ -247,6 +247,18 @@ PXG_INLINE pxg_u64v pxg_multiply_low_half(pxg_u64v value, uint32_t factor) {
 #endif
 }
 
+/* Correctly rounded. */
+PXG_INLINE pxg_f32v pxg_square_root(pxg_f32v value) {
+#ifdef PXG_X86
+    return PXG_X86(sqrt_ps)(value);
+#else
+    for (int lane = 0; lane < PXG_LANES_32; lane++) {
+        value[lane] = __builtin_sqrtf(value[lane]);
+    }
+    return value;
+#endif
+}
+
 /* A 32-bit sum for each lane of a pxg_i16v, in an order that only pxg_sums_narrow knows. */
 typedef struct {
     pxg_i32v halves[2];

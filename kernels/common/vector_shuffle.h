@@ -66,11 +66,14 @@ PXG_INLINE pxg_u8v pxg_pick_bytes(pxg_u8v value, pxg_u8v picks) {
 #endif
 }
 
-/* In each block, values of 2 or 4 bytes from `a` and `b` in turn: those of the block's first half
- * go to zipped[0], the rest to zipped[1]. */
+/* In each block, values of 1, 2 or 4 bytes from `a` and `b` in turn: those of the block's first
+ * half go to zipped[0], the rest to zipped[1]. */
 PXG_INLINE void pxg_zip(pxg_u8v a, pxg_u8v b, size_t value_bytes, pxg_u8v zipped[2]) {
 #ifdef PXG_X86
-    if (value_bytes == 2) {
+    if (value_bytes == 1) {
+        zipped[0] = (pxg_u8v)PXG_X86(unpacklo_epi8)((pxg_x86)a, (pxg_x86)b);
+        zipped[1] = (pxg_u8v)PXG_X86(unpackhi_epi8)((pxg_x86)a, (pxg_x86)b);
+    } else if (value_bytes == 2) {
         zipped[0] = (pxg_u8v)PXG_X86(unpacklo_epi16)((pxg_x86)a, (pxg_x86)b);
         zipped[1] = (pxg_u8v)PXG_X86(unpackhi_epi16)((pxg_x86)a, (pxg_x86)b);
     } else {
@@ -86,29 +89,35 @@ PXG_INLINE void pxg_zip(pxg_u8v a, pxg_u8v b, size_t value_bytes, pxg_u8v zipped
 #endif
 }
 
-/* Transposes a part of a matrix of 2- or 4-byte values that is one block wide and as tall as a
- * vector has lanes. Each of its columns becomes a row of `target`. Pitches are in bytes. */
-PXG_INLINE void pxg_transpose_blocks(const uint8_t *source, size_t source_pitch, uint8_t *target,
-                                     size_t target_pitch, size_t value_bytes) {
+/* Transposes the square of values that each block forms in as many `rows` as it has values. */
+PXG_INLINE void pxg_transpose_squares(pxg_u8v *rows, size_t value_bytes) {
     const size_t side = PXG_BLOCK_BYTES / value_bytes;
-    pxg_u8v rows[PXG_BLOCK_BYTES / 2];
-#pragma GCC unroll 8
-    for (size_t row = 0; row < side; row++) {
-        rows[row] = pxg_load_blocks(source + row * source_pitch, side * source_pitch);
-    }
-#pragma GCC unroll 3
-    for (size_t done = 1; done < side; done *= 2) {
-        pxg_u8v zipped[PXG_BLOCK_BYTES / 2];
 #pragma GCC unroll 4
+    for (size_t done = 1; done < side; done *= 2) {
+        pxg_u8v zipped[PXG_BLOCK_BYTES];
+#pragma GCC unroll 8
         for (size_t row = 0; row < side / 2; row++) {
             pxg_zip(rows[row], rows[row + side / 2], value_bytes, &zipped[2 * row]);
         }
-#pragma GCC unroll 8
+#pragma GCC unroll 16
         for (size_t row = 0; row < side; row++) {
             rows[row] = zipped[row];
         }
     }
-#pragma GCC unroll 8
+}
+
+/* Transposes a part of a matrix of 1-, 2- or 4-byte values that is one block wide and as tall as a
+ * vector has lanes. Each of its columns becomes a row of `target`. Pitches are in bytes. */
+PXG_INLINE void pxg_transpose_blocks(const uint8_t *source, size_t source_pitch, uint8_t *target,
+                                     size_t target_pitch, size_t value_bytes) {
+    const size_t side = PXG_BLOCK_BYTES / value_bytes;
+    pxg_u8v rows[PXG_BLOCK_BYTES];
+#pragma GCC unroll 16
+    for (size_t row = 0; row < side; row++) {
+        rows[row] = pxg_load_blocks(source + row * source_pitch, side * source_pitch);
+    }
+    pxg_transpose_squares(rows, value_bytes);
+#pragma GCC unroll 16
     for (size_t row = 0; row < side; row++) {
         pxg_store(target + row * target_pitch, rows[row]);
     }

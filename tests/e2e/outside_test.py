@@ -133,6 +133,36 @@ def convolve(image, taps):
     return sums if is_float else sums.clip(0, 255 if image.max() <= 255 else 65535)
 
 
+@model("rgb_to_gray", *each_type(), {"channels": 4}, levels=0.87)
+def rgb_to_gray(image):
+    return image[..., :3] @ [0.299, 0.587, 0.114]
+
+
+@model(
+    "in_range",
+    {"params": {"low": [10, 20, 30], "high": [200, 210, 220]}},
+    {"type": "f32", "params": {"low": 0.125, "high": 0.875}},
+)
+def in_range(image, low, high):
+    return 255 * ((image >= low) & (image <= high)).all(axis=2)
+
+
+@model("sqrt_mul", {"type": "f32", "params": {"scale": -1.7}})
+def sqrt_mul(image, scale):
+    return np.sqrt(image) * scale
+
+
+@model("transpose", *each_type())
+def transpose(image):
+    return image.swapaxes(0, 1)
+
+
+@model("histogram", {})
+def histogram(image):
+    counts = [np.histogram(plane, 256, (0, 256))[0] for plane in image.transpose(2, 0, 1)]
+    return np.stack(counts, axis=1)[np.newaxis]
+
+
 def read_image(path, channels):
     if path.suffix == ".png":
         _, height, rows, about = png.Reader(bytes=path.read_bytes()).read()
