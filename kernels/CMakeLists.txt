@@ -19,6 +19,7 @@ set(operations
     sobel
     sqrt_mul
     transpose
+    vector_mix
 )
 
 add_library(pxg_pack_interface INTERFACE)

@@ -152,6 +152,11 @@ def sqrt_mul(image, scale):
     return np.sqrt(image) * scale
 
 
+@model("vector_mix", {"type": "f32"}, inputs=2)
+def vector_mix(a, b):
+    return np.square(a + b) * a / 2
+
+
 @model("transpose", *each_type())
 def transpose(image):
     return image.swapaxes(0, 1)
