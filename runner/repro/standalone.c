@@ -50,8 +50,8 @@ typedef struct {
     int shares_memory; /* the host's memory is the buffer's: CL_MEM_USE_HOST_PTR */
     int exact;         /* otherwise an element passes if any of the next three holds */
     float absolute, relative;
-    float of_binade; /* a share of the power of two at or below the expected value */
-    double bias;     /* the largest mean signed error; negative when unchecked */
+    float of_binade;        /* a share of the power of two at or below the expected value */
+    double bias;            /* the largest mean signed error; negative when unchecked */
     const char *allowances; /* NULL, or a file of floats: a further bound for each element */
 } description;
 
@@ -72,6 +72,7 @@ static cl_device_id device;
 static cl_context context;
 static cl_command_queue queue;
 static const char *extra_options = "";
+static const float *allowances;
 
 /* For the latest call's results. */
 cl_int code;
@@ -289,10 +290,6 @@ static int rows_are_wrong(const frame *image, int exact) {
     char first[TEXT_BYTES] = "";
     double error_sum = 0;
     float largest_error = 0;
-    float *allowances = NULL;
-    if (!exact && the_case.allowances) {
-        allowances = (float *)load(the_case.allowances, elements * sizeof *allowances);
-    }
     for (size_t i = 0; i < elements; i++) {
         size_t y = i / row_elements;
         size_t in_row = i % row_elements;
@@ -303,7 +300,7 @@ static int rows_are_wrong(const frame *image, int exact) {
         double expected = value_at(image->content + i * size, image);
         double actual = value_at(found, image);
         float error = magnitude((float)(actual - expected));
-        int allowed = allowances && (error <= allowances[i] || isinf(allowances[i]));
+        int allowed = !exact && allowances && (error <= allowances[i] || isinf(allowances[i]));
         if (exact || !(allowed || is_tolerated(expected, actual))) {
             if (count++ == 0) {
                 sprintf(first, "x=%zu y=%zu channel=%zu: expected %.9g, got %.9g",
@@ -314,7 +311,6 @@ static int rows_are_wrong(const frame *image, int exact) {
             largest_error = error > largest_error ? error : largest_error;
         }
     }
-    free(allowances);
     if (count > 0) {
         printf("WRONG: %zu of %zu elements of the %s; the first at %s\n", count, elements,
                image->name, first);
@@ -426,6 +422,9 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i <= the_case.input_count; i++) {
         frame *image = the_case.frames[i];
         image->content = load(image->file, row_bytes(image) * image->height);
+        if (i == the_case.input_count && the_case.allowances) {
+            allowances = (float *)load(the_case.allowances, row_bytes(image) * image->height);
+        }
     }
     create_memory();
     create_kernels();
