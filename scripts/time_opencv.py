@@ -7,6 +7,7 @@ outputs nor proves where the work ran. It prints a header, then NAME SIZE cCHANN
 
 import argparse
 import importlib
+import os
 import statistics
 import sys
 import time
@@ -94,6 +95,8 @@ def main() -> None:
                         metavar="WxH")
     parser.add_argument("--seconds", type=float, default=0.1, help="to spend on each row")
     options = parser.parse_args()
+    # The loader that Pixelgate uses; OpenCV would try libOpenCL.so first, which may be another.
+    os.environ.setdefault("OPENCV_OPENCL_RUNTIME", "libOpenCL.so.1")
     try:
         cv2, numpy = map(importlib.import_module, ["cv2", "numpy"])
     except ImportError as problem:

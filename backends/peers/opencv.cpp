@@ -189,7 +189,10 @@ pxg_status pxg_opencv_prepare(pxg_task *task, bool on_device, void **instance, p
     peer->call = call;
     return guarded(error, [&] {
         cv::ocl::setUseOpenCL(on_device);
-        cv::setNumThreads(peer->threads);
+        /* With TBB, each setting makes a new pool and leaks the old. */
+        if (cv::getNumThreads() != peer->threads) {
+            cv::setNumThreads(peer->threads);
+        }
         self->images = new pxg_opencv_images;
         self->images->window = window_of(peer->problem);
         for (size_t i = 0; i < peer->task->frame_count; i++) {

@@ -48,8 +48,8 @@ static pxg_status admit_resize(const pxg_peer *peer, pxg_error *error) {
             pxg_peer_allow(
                 peer, "OpenCV holds positions as floats, and drops overlaps under 0.001 of a pixel",
                 float_drift + 2 * least_overlap *
-                                  ((double)output.width / input.width +
-                                   (double)output.height / input.height));
+                                  fmin(2, (double)output.width / input.width +
+                                              (double)output.height / input.height));
         }
         return PXG_OK;
     case PXG_PEER_BOX:

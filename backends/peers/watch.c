@@ -13,6 +13,7 @@ static cl_icd_dispatch layer;
 static struct {
     int64_t launches;
     int64_t reads;
+    size_t input_bytes;
     cl_device_id wanted;
     cl_device_id stray;
     cl_device_id device;
@@ -40,6 +41,11 @@ static cl_int note_launch(cl_command_queue queue, cl_int code) {
     return code;
 }
 
+/* Before it launches anything, a library may map a small buffer to fill it with a table. */
+static void note_read(size_t bytes) {
+    seen.reads += seen.launches > 0 || bytes >= seen.input_bytes;
+}
+
 #define EVENT_PARAMETERS cl_uint waits, const cl_event *awaited, cl_event *event
 #define PITCH_PARAMETERS size_t row_a, size_t slice_a, size_t row_b, size_t slice_b
 
@@ -58,14 +64,14 @@ static cl_int copy_buffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t
 
 static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
                         size_t offset, size_t bytes, EVENT_PARAMETERS, cl_int *code) {
-    seen.reads++;
+    note_read(bytes);
     return below->clEnqueueMapBuffer(queue, buffer, blocks, flags, offset, bytes, waits, awaited,
                                      event, code);
 }
 
 static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
                           size_t bytes, void *host, EVENT_PARAMETERS) {
-    seen.reads++;
+    note_read(bytes);
     return below->clEnqueueReadBuffer(queue, buffer, blocks, offset, bytes, host, waits, awaited,
                                       event);
 }
@@ -73,7 +79,7 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
 static cl_int read_rectangle(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
                              const size_t *origin, const size_t *host_origin, const size_t *region,
                              PITCH_PARAMETERS, void *host, EVENT_PARAMETERS) {
-    seen.reads++;
+    note_read(region[0] * region[1] * region[2]);
     return below->clEnqueueReadBufferRect(queue, buffer, blocks, origin, host_origin, region, row_a,
                                           slice_a, row_b, slice_b, host, waits, awaited, event);
 }
@@ -144,6 +150,7 @@ static void name_device(cl_device_id device, pxg_offload *offload) {
 pxg_status pxg_watch_run(pxg_peer *peer, cl_device_id device, const char *cause, double calls,
                          int64_t *event_ns, pxg_error *error) {
     seen.launches = seen.reads = 0;
+    seen.input_bytes = pxg_shape_bytes(peer->problem.input);
     seen.wanted = device;
     seen.stray = NULL;
     pxg_status status = pxg_peer_run(peer, calls, event_ns, error);

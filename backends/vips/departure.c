@@ -29,36 +29,37 @@ static void allow_convolution(const pxg_peer *peer) {
     pxg_peer_allow(peer, "libvips rounds the weights to 8 bits, and each product",
                    pxg_peer_tap_error(problem, rounded) + levels / UINT8_MAX);
     /* Weights that no longer add up scale the mean level, and roundings go up at a tie. */
-    peer->task->departure.bias = passes * (fabs(gain - real_gain) * UINT8_MAX / 2 +
-                                           (double)count * step / 2 + product_step / 2) +
-                                 0.25;
+    peer->task->departure.bias =
+        passes * (fabs(gain - real_gain) * UINT8_MAX / 2 + ((double)count + 2) * product_step / 4) +
+        0.25;
 }
 
-/* `muted` lies within a quarter of full scale from its middle, and weights that sum to 1 carry the
- * middle over unchanged. A position is off by half a step, over which the weights change by at most
- * `slope` in all; each of the vertical pass's weights for u8 is off by half a step as well. */
+/* Shares of full scale, for `muted`: independent levels within `swing` of the middle. */
 static void allow_reduction(const pxg_peer *peer) {
-    const double step = 1.0 / 64;
+    const double half_step = 0x1p-7;
     const double swing = 0.25;
-    const double slope = 4;
+    const double slope = 4; /* of a kernel's weights together, per output pixel */
     const double gain = 1.6;
+    const double deviations = 6;
     const pxg_peer_problem *problem = &peer->problem;
     pxg_departure *departure = &peer->task->departure;
+    pxg_type type = problem->input.type;
     int32_t radius = problem->filter == PXG_PEER_MITCHELL ? 2 : 3;
     double across = (double)problem->input.width / problem->output.width;
     double down = (double)problem->input.height / problem->output.height;
-    double weights = step / 2 * slope * (1 / across + 1 / down);
-    weights += problem->input.type == PXG_U8 ? step / 2 * 2 * radius * down : 0;
-    weights += problem->input.type == PXG_F32 ? 0 : 0x1p-12 * 2 * radius * (across + down) / swing;
+    double of_positions = half_step * slope * (1 / across + 1 / down) * swing * gain;
+    double of_truncation = type == PXG_F32 ? 0 : 0x1p-12 * 2 * radius * (across + down);
+    /* The vertical weights' errors sum to zero, and the horizontal pass averages their effect. */
+    double of_coarse_weights =
+        type == PXG_U8 ? deviations * swing / sqrt(3) * half_step * sqrt(2 * radius * down / across)
+                       : 0;
     departure->margin[0] = departure->margin[1] = radius;
     pxg_peer_need_muted_input(peer);
-    pxg_peer_allow(
-        peer,
-        "libvips clamps between passes, replicates the border, and rounds positions to 1/64 "
-        "and weights to 12 bits (6 down the columns of u8)",
-        weights * swing * gain);
-    departure->bias =
-        0.25 + 0x1p-12 * radius * (across + down) * pxg_peer_full_scale(problem->input.type);
+    pxg_peer_allow(peer,
+                   "libvips clamps between passes, replicates the border, and rounds positions to "
+                   "1/64 and weights to 12 bits (6 down the columns of u8)",
+                   of_positions + of_truncation * (0.5 + swing) + of_coarse_weights);
+    departure->bias = 0.25 + of_truncation / 2 * pxg_peer_full_scale(type);
 }
 
 static pxg_status admit_resize(const pxg_peer *peer, pxg_error *error) {

@@ -130,7 +130,8 @@ int pxg_vips_build(const pxg_peer_problem *problem, VipsImage *mask, VipsImage *
                vips_linear1(stage[2], &stage[3], 0.5, 0, NULL);
     case PXG_PEER_DOT:
         return vips_multiply(in, inputs[1], &stage[0], NULL) ||
-               vips_project(stage[0], &stage[1], &stage[2], NULL) || round_off(problem, &stage[2]);
+               vips_bandunfold(stage[0], &stage[1], NULL) ||
+               vips_project(stage[1], &stage[2], &stage[3], NULL) || round_off(problem, &stage[3]);
     default:
         return convolve(problem, mask, in, stage);
     }
