@@ -15,7 +15,6 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
-    "--disable-lcd-text",
     "--hide-scrollbars",
 ]
 

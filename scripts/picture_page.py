@@ -1,5 +1,8 @@
 #!/usr/bin/python3
-"""Makes docs/report.png: records a baseline, spoils two kernels, and shows the next run."""
+"""Makes docs/report.png: records a baseline, spoils two kernels, and shows the next run.
+
+It needs pngquant, which makes the file a third of the size.
+"""
 
 import argparse
 import pathlib
@@ -12,7 +15,7 @@ import browser
 SOURCE = pathlib.Path(__file__).resolve().parents[1]
 WIDTH, HEIGHT = 1280, 1170
 SPEC = """\
-defaults: {{operation: gaussian_blur, channels: 3, backends: [opencl], gate: kernel, rounds: 10}}
+defaults: {{operation: gaussian_blur, channels: 3, backends: [opencl], gate: kernel}}
 workloads:
   - name: my-blur
     size: 96x40
@@ -51,7 +54,10 @@ def main() -> None:
         for later_failure in chromium.find_elements("css selector", ".failure + * > summary"):
             later_failure.click()
         chromium.execute_script("scrollTo(0, 0)")
-        (SOURCE / "docs/report.png").write_bytes(chromium.get_screenshot_as_png())
+        screenshot = chromium.get_screenshot_as_png()
+    (SOURCE / "docs/report.png").write_bytes(
+        subprocess.check_output(["pngquant", "--speed", "1", "-"], input=screenshot)
+    )
 
 
 if __name__ == "__main__":

@@ -186,7 +186,7 @@ static json_t *describe_rows(const json_t *results, const json_t *printable) {
             const json_t *worded = json_array_get(json_object_get(printable, "cases"), i);
             json_t *row = describe_row(printable, worded);
             add_samples(row, record, own_share);
-            add_history(row, json_object_get(worded, "history"), own_share / SAMPLES_A_RUN);
+            add_history(row, json_object_get(worded, "history"), MAX(own_share / SAMPLES_A_RUN, 2));
             json_object_set_new(row, "pictures", pxg_view_of_pictures(results, record, &budget));
             json_array_append_new(rows, row);
         }

@@ -29,6 +29,7 @@ def set_aside(earlier, *kept):
         ["record", "spec.yaml", "--no-such-option"],
         ["run", "spec.yaml", "--baselines", "nowhere"],
         ["compare", "spec.yaml", "--shard", "3/2"],
+        ["explain", "nowhere.yaml"],
         ["merge", "nowhere"],
     ],
     ids=" ".join,

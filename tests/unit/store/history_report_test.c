@@ -163,6 +163,49 @@ START_TEST(control_characters_do_not_reach_the_terminal) {
 }
 END_TEST
 
+/* A new reference: the `history` that the case `blur` of the machine `box` gets, or NULL. */
+static json_t *annotation(void) {
+    json_t *results = pxg_test_json(
+        "{'machine': {'name': 'box'}, 'cases': [{'id': 'blur', 'fingerprint': 'f'}]}");
+    pxg_history_annotate(history, results);
+    json_t *record = json_array_get(json_object_get(results, "cases"), 0);
+    json_t *own = json_incref(json_object_get(record, "history"));
+    json_decref(results);
+    return own;
+}
+
+START_TEST(results_get_the_runs_that_compare_and_their_changes) {
+    add(1, (run){.kernel_ns = 50});
+    add(2, (run){.kernel_ns = 900, .machine = "arm"});
+    add(2, (run){.kernel_ns = 900, .fingerprint = "other"});
+    ck_assert_ptr_null(annotation());
+    for (int day = 3; day <= 7; day++) {
+        add(day, (run){.kernel_ns = day < 6 ? 50 : 100});
+    }
+    json_t *expected = pxg_test_json(
+        "{'runs': ['2031-01-01 at c1', '2031-01-03 at c3', '2031-01-04 at c4', '2031-01-05 at c5', "
+        "'2031-01-06 at c6', '2031-01-07 at c7'], 'kernel_ns': [50, 50, 50, 50, 100, 100], "
+        "'changes': ['kernel step +100.0%% on 2031-01-06 at c6; last good 2031-01-05 at c5']}");
+    json_t *found = annotation();
+    ck_assert(json_equal(found, expected));
+    json_decref(found);
+    json_decref(expected);
+}
+END_TEST
+
+START_TEST(results_get_the_latest_thirty_ratios_of_a_replayed_case) {
+    for (int day = 1; day <= 31; day++) {
+        add(day, (run){.kernel_ns = drifting_ns(day), .ratio = day == 2 ? 1.01 : 1});
+    }
+    json_t *found = annotation();
+    const json_t *ratios = json_object_get(found, "ratio");
+    ck_assert_uint_eq(json_array_size(ratios), 30);
+    ck_assert_double_eq(json_number_value(json_array_get(ratios, 0)), 1.01);
+    ck_assert_uint_eq(json_array_size(json_object_get(found, "changes")), 0);
+    json_decref(found);
+}
+END_TEST
+
 void pxg_test_register(TCase *tests) {
     tcase_add_test(tests, a_step_names_its_night_commits_and_driver);
     tcase_add_test(tests, replay_ratios_see_through_drift);
@@ -172,4 +215,6 @@ void pxg_test_register(TCase *tests) {
     tcase_add_test(tests, transfers_have_steps_of_their_own);
     tcase_add_test(tests, another_workload_is_no_step);
     tcase_add_test(tests, control_characters_do_not_reach_the_terminal);
+    tcase_add_test(tests, results_get_the_runs_that_compare_and_their_changes);
+    tcase_add_test(tests, results_get_the_latest_thirty_ratios_of_a_replayed_case);
 }
