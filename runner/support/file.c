@@ -78,7 +78,8 @@ pxg_status pxg_folder_make(const char *path, pxg_error *error) {
         if (mkdir(prefix, 0777) != 0 && errno != EEXIST) {
             status = pxg_fail(error, "cannot make the folder %s: %s", prefix, strerror(errno));
         } else if (stat(prefix, &facts) != 0 || !S_ISDIR(facts.st_mode)) {
-            status = pxg_fail(error, "%s exists and is not a folder; name another", prefix);
+            status = pxg_fail(error, "cannot make the folder %s: %s exists and is not a folder",
+                              path, prefix);
         }
         *slash = '/';
     }
