@@ -68,6 +68,10 @@ void pxg_pairs_plan(const pxg_pairs_work *work, pxg_shape input, const pxg_launc
     /* Half of local memory is left to the driver. */
     bool plain = request->plain || request->images ||
                  request->local_memory_bytes / 2 < TILE_SOURCES * sizeof(pxg_source);
+    if (request->gpu && !plain) {
+        /* The bounds allow it, and NVIDIA's roots and powers then need no rescaling around them. */
+        (void)snprintf(launch->options, sizeof launch->options, "-cl-denorms-are-zero");
+    }
     pxg_opencl_begin(launch, request, input, "");
     pxg_opencl_output_shape(launch, work->output);
     pxg_launch_define(launch, "TABLE", work->table != NULL);

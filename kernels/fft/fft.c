@@ -65,10 +65,8 @@ static void reference_rows(const pxg_call *call, int32_t first, int32_t end) {
             magnitude += sqrt(value.real * value.real + value.imaginary * value.imaginary);
         }
         transform(values, width, call->tables);
-        /* Which parts a NaN reaches depends on the algorithm. */
-        double allowance =
-            pxg_allowance(isnan(magnitude) ? INFINITY : magnitude, PXG_FFT_LEVEL_ROUNDINGS * levels,
-                          FLUSHES_PER_INPUT * (double)width);
+        double allowance = pxg_allowance(magnitude, PXG_FFT_LEVEL_ROUNDINGS * levels,
+                                         FLUSHES_PER_INPUT * (double)width);
         for (size_t x = 0; x < width; x++) {
             pxg_store_bounded(call, y, 2 * x, values[x].real, allowance);
             pxg_store_bounded(call, y, 2 * x + 1, values[x].imaginary, allowance);

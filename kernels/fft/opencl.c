@@ -75,7 +75,6 @@ static void plan_tiles(const planner *plan, int tile_bits) {
                       holds_whole_numbers(request->inputs[0]) &&
                           holds_whole_numbers(request->output));
     pxg_launch_define(launch, "PASSES", request->gpu ? (long long)passes : 0);
-    pxg_launch_define(launch, "ROW_BITS", request->gpu ? plan->levels : 0);
     for (int left = plan->levels, later = (int)passes - 1; later >= 0; later--) {
         int levels = left - plan->levels * later / (int)passes;
         pxg_opencl_group_pass(launch, request, "fft_tile", groups,
@@ -96,6 +95,11 @@ static void plan_tiles(const planner *plan, int tile_bits) {
         pxg_launch_int(launch, plan->levels);
         pxg_launch_int(launch, levels);
         pxg_launch_int(launch, left);
+    }
+    if (request->gpu) {
+        const size_t *group = launch->passes[0].local_size;
+        pxg_launch_define(launch, "ITEMS", (long long)group[0] * (long long)group[1]);
+        pxg_launch_define(launch, "ROW_BITS", plan->levels);
     }
 }
 
@@ -118,8 +122,7 @@ pxg_status pxg_fft_opencl(const pxg_problem *problem, const pxg_launch_request *
     const planner plan = {request, launch, problem->input, pxg_fft_levels(width),
                           pxg_launch_buffer(launch, width * COMPLEX_BYTES, twiddles)};
     pxg_opencl_begin(launch, request, problem->input, pxg_fft_complex_cl);
-    if (request->plain || request->images || plan.levels < ITEM_LEVELS ||
-        !tile_fits(request, SMALL_TILE_BITS)) {
+    if (request->plain || request->images || !tile_fits(request, SMALL_TILE_BITS)) {
         plan_plain(&plan);
     } else if (plan.levels > SMALL_TILE_BITS && tile_fits(request, LARGE_TILE_BITS)) {
         plan_tiles(&plan, LARGE_TILE_BITS);

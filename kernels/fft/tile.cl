@@ -10,6 +10,26 @@
  *     whole rows in a tile    the row's lowest bits */
 #define ITEM_BITS 4
 #define ITEM_VALUES (1 << ITEM_BITS)
+#define NUMBER_BYTES 8
+#define SHORT_ROW_BITS 7
+#define INLINE __attribute__((always_inline))
+
+/* With PASSES, the program is for one width and one number of ITEMS in a group, and all that
+ * follows from them is constant. */
+#if PASSES
+#define UNROLL_FOR_WIDTH _Pragma("unroll 16")
+#define item_in_tile() ((uint)item_in_group() % ITEMS)
+#else
+#define UNROLL_FOR_WIDTH
+#define ITEMS group_items()
+#define item_in_tile() item_in_group()
+#endif
+
+typedef struct {
+    int row_bits;
+    int levels;
+    int left;
+} pass;
 
 #if ALIGNED
 #define load_number(address) (*(__global const float2 *)(address))
@@ -43,7 +63,10 @@ typedef struct {
 } place;
 
 /* Of the tile's value `index`. */
-place place_of(uint index, int row_bits, int levels, int left) {
+INLINE place place_of(uint index, pass own) {
+    int row_bits = own.row_bits;
+    int levels = own.levels;
+    int left = own.left;
     int spare = TILE_BITS - levels;
     if (levels == row_bits) {
         return (place){(get_group_id(0) << spare) + (index >> levels), low_bits(index, levels)};
@@ -59,8 +82,8 @@ place place_of(uint index, int row_bits, int levels, int left) {
 }
 
 /* The lowest `levels` of the four, for values at `position` and then every 2^shift. */
-void butterflies(float2 *values, __global const float2 *twiddles, uint position, int shift,
-                 int levels) {
+INLINE void butterflies(float2 *values, __global const float2 *twiddles, uint position, int shift,
+                        int levels) {
     twiddles += low_bits(position, shift);
 #pragma unroll
     for (int level = ITEM_BITS - 1; level >= 0; level--) {
@@ -86,67 +109,97 @@ void butterflies(float2 *values, __global const float2 *twiddles, uint position,
     }
 }
 
-__attribute__((always_inline)) void run_pass(SOURCE(input), TARGET(output), int height,
-                                             __global const float2 *twiddles, __local float2 *tile,
-                                             int row_bits, int levels, int left) {
-    int own = left > 0 ? TILE_BITS - levels : 0;
-    /* Bits that the last step mirrors, so that neighbouring items store neighbouring values. */
-    int mirror = (levels == row_bits ? levels : TILE_BITS) - ITEM_BITS;
-#if PASSES
+#define TILE_PARAMETERS                                                                            \
+    SOURCE(input), TARGET(output), int height, __global const float2 *twiddles, __local float2 *tile
+#define TILE_ARGUMENTS PASS(input), PASS(output), height, twiddles, tile
+
+/* Four levels of the `waiting`, for one `item` of the tile. The first step reads memory and the
+ * last writes it, unless the tile is `staged`. */
+INLINE void run_step(TILE_PARAMETERS, pass own, int waiting, bool staged, uint item) {
+    int bit = max(waiting - ITEM_BITS, 0); /* the lowest of the four, among the pass's */
+    int index_bit = bit + (own.left > 0 ? TILE_BITS - own.levels : 0);
+    bool writes = bit == 0 && !staged;
+    bool finishes = writes && own.left == 0;
+    if (finishes) { /* so that neighbouring items store neighbouring values */
+        int bits = (own.levels == own.row_bits ? own.levels : TILE_BITS) - ITEM_BITS;
+        item = item >> bits << bits | mirrored(item, bits);
+    }
+    uint index = item >> index_bit << (index_bit + ITEM_BITS) | low_bits(item, index_bit);
+    place first = place_of(index, own);
+    if (first.row >= height) {
+        return;
+    }
+    float2 values[ITEM_VALUES];
+    if (waiting == own.levels && !staged) {
+        __global const uchar *from = ROW(input, first.row) + first.position * NUMBER_BYTES;
 #pragma unroll
-#endif
-    for (int waiting = levels; waiting > 0; waiting -= ITEM_BITS) {
-        int bit = max(waiting - ITEM_BITS, 0); /* the lowest of the step's four, among the pass's */
-        bool finishes = bit == 0 && left == 0;
-        for (uint item = item_in_group(); item < 1 << (TILE_BITS - ITEM_BITS);
-             item += group_items()) {
-            uint rest = finishes ? item >> mirror << mirror | mirrored(item, mirror) : item;
-            uint index = rest >> (own + bit) << (own + bit + ITEM_BITS) | low_bits(rest, own + bit);
-            place first = place_of(index, row_bits, levels, left);
-            if (first.row >= height) {
-                break;
-            }
-            float2 values[ITEM_VALUES];
-            if (waiting == levels) {
-                __global const uchar *from = ROW(input, first.row) + first.position * 8;
+        for (uint i = 0; i < ITEM_VALUES; i++) {
+            values[i] = load_number(from + (i * NUMBER_BYTES << (own.left + bit)));
+        }
+    } else {
 #pragma unroll
-                for (uint i = 0; i < ITEM_VALUES; i++) {
-                    values[i] = load_number(from + (i * 8 << (left + bit)));
-                }
-            } else {
+        for (uint i = 0; i < ITEM_VALUES; i++) {
+            values[i] = tile[slot_of(index) ^ slot_of(i << index_bit)];
+        }
+    }
+    butterflies(values, twiddles, first.position, own.left + bit, waiting);
+    if (writes) {
+        __global uchar *to =
+            ROW(output, first.row) +
+            (finishes ? mirrored(first.position, own.row_bits) : first.position) * NUMBER_BYTES;
 #pragma unroll
-                for (uint i = 0; i < ITEM_VALUES; i++) {
-                    values[i] = tile[slot_of(index) ^ slot_of(i << (own + bit))];
-                }
-            }
-            butterflies(values, twiddles, first.position, left + bit, waiting);
-            if (bit > 0) {
+        for (uint i = 0; i < ITEM_VALUES; i++) {
+            uint distance =
+                finishes ? mirrored(i, ITEM_BITS) << (own.row_bits - ITEM_BITS) : i << own.left;
+            store_number(values[i], to + distance * NUMBER_BYTES);
+        }
+    } else {
 #pragma unroll
-                for (uint i = 0; i < ITEM_VALUES; i++) {
-                    tile[slot_of(index) ^ slot_of(i << (own + bit))] = values[i];
-                }
-            } else if (finishes) {
-                __global uchar *to =
-                    ROW(output, first.row) + mirrored(first.position, row_bits) * 8;
-#pragma unroll
-                for (uint i = 0; i < ITEM_VALUES; i++) {
-                    store_number(values[i],
-                                 to + (mirrored(i, ITEM_BITS) * 8 << (row_bits - ITEM_BITS)));
-                }
-            } else {
-                __global uchar *to = ROW(output, first.row) + first.position * 8;
-#pragma unroll
-                for (uint i = 0; i < ITEM_VALUES; i++) {
-                    store_number(values[i], to + (i * 8 << left));
-                }
-            }
+        for (uint i = 0; i < ITEM_VALUES; i++) {
+            tile[slot_of(index) ^ slot_of(i << index_bit)] = values[i];
+        }
+    }
+}
+
+/* Moves a tile of whole rows from memory, or mirrored back to it, in the order of the addresses. */
+INLINE void stage_rows(TILE_PARAMETERS, pass own, bool back) {
+    UNROLL_FOR_WIDTH
+    for (uint done = 0; done < 1 << TILE_BITS; done += ITEMS) {
+        uint index = done + item_in_tile();
+        place at = place_of(index, own);
+        if (index >= 1 << TILE_BITS) {
+            continue;
+        }
+        if (!back) {
+            tile[slot_of(index)] = load_number(ROW(input, min(at.row, (size_t)height - 1)) +
+                                               at.position * NUMBER_BYTES);
+        } else if (at.row < height) {
+            store_number(tile[slot_of(index - at.position + mirrored(at.position, own.levels))],
+                         ROW(output, at.row) + at.position * NUMBER_BYTES);
+        }
+    }
+}
+
+INLINE void run_pass(TILE_PARAMETERS, pass own) {
+    /* In short rows, the values of neighbouring items lie too far apart in memory. */
+    bool staged = own.row_bits < (PASSES ? SHORT_ROW_BITS : ITEM_BITS);
+    if (staged) {
+        stage_rows(TILE_ARGUMENTS, own, false);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLL_FOR_WIDTH
+    for (int waiting = own.levels; waiting > 0; waiting -= ITEM_BITS) {
+        for (uint item = item_in_tile(); item < 1 << (TILE_BITS - ITEM_BITS); item += ITEMS) {
+            run_step(TILE_ARGUMENTS, own, waiting, staged, item);
         }
         /* A pass in place must also have read its values before it overwrites them. */
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+    if (staged) {
+        stage_rows(TILE_ARGUMENTS, own, true);
+    }
 }
 
-/* With PASSES, the program is for one width, and all that follows from it is constant. */
 __kernel void fft_tile(SOURCE(input), TARGET(output), int height, __global const float2 *twiddles,
                        int row_bits, int levels, int left) {
     __local float2 tile[1 << TILE_BITS];
@@ -155,11 +208,11 @@ __kernel void fft_tile(SOURCE(input), TARGET(output), int height, __global const
     for (int later = 0; later < PASSES; later++) {
         const int after = ROW_BITS * later / PASSES;
         if (left == after) {
-            run_pass(PASS(input), PASS(output), height, twiddles, tile, ROW_BITS,
-                     ROW_BITS * (later + 1) / PASSES - after, after);
+            run_pass(TILE_ARGUMENTS,
+                     (pass){ROW_BITS, ROW_BITS * (later + 1) / PASSES - after, after});
         }
     }
 #else
-    run_pass(PASS(input), PASS(output), height, twiddles, tile, row_bits, levels, left);
+    run_pass(TILE_ARGUMENTS, (pass){row_bits, levels, left});
 #endif
 }

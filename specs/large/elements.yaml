@@ -47,3 +47,14 @@ workloads:
   - name: longest-row
     operation: copy
     size: 2147483647x1
+
+  - &arithmetic
+    name: past-2e32-arithmetic
+    operation: [dot, fft]
+    size: 64x4099
+    type: f32
+    channels: 2
+    row_padding: 262144
+    variant: [tuned, plain]
+  - {<<: *arithmetic, operation: [fma_peak, potential], channels: 1}
+  - {<<: *arithmetic, operation: nbody, size: 2x4099, channels: 4}
