@@ -148,11 +148,12 @@ static void print_scaling(const pxg_page *page, const json_t *scaling) {
     const json_t *points = json_object_get(scaling, "points");
     pxg_page_print(page, PXG_INK_BOLD, "\n%*sthreads of %s\n", ENTRY_INDENT, "",
                    pxg_field_text(scaling, "target"));
-    pxg_page_print(page, PXG_INK_FAINT, "%11s %9s %9s %9s %11s\n", "threads", "kernel", "a second",
-                   "speed-up", "efficiency");
+    pxg_page_print(page, PXG_INK_FAINT, "%11s %7s %9s %9s %9s %11s\n", "threads", "worked",
+                   "kernel", "a second", "speed-up", "efficiency");
     for (size_t i = 0; i < json_array_size(points); i++) {
         const json_t *point = json_array_get(points, i);
-        fprintf(page->stream, "%11.0f %9s %9.1f %9s %11s\n", pxg_field_number(point, "threads"),
+        fprintf(page->stream, "%11.0f %7.0f %9s %9.1f %9s %11s\n",
+                pxg_field_number(point, "threads"), pxg_field_number(point, "team"),
                 TIME(point, "kernel_ns"), ns_per_s / pxg_field_number(point, "kernel_ns"),
                 pxg_word_speedup(point).text,
                 pxg_word_share(pxg_field_number(point, "efficiency")).text);

@@ -30,7 +30,7 @@ class Duel:
 
 def workload_of(probe: Json, case: Json, data: Json) -> Json:
     """The probe's settings with other data, as a workload that can stand in any folder."""
-    workload = {**probe["keys"], **data, "backends": [probe["target"]]}
+    workload: Json = {**probe["keys"], **data, "backends": [probe["target"]]}
     for timing in ("name", "warmup", "iterations", "rounds", "soak", "gate"):
         workload.pop(timing, None)
     if "pack" in case:

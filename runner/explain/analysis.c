@@ -179,19 +179,42 @@ static void add_entry(json_t *explanation, const json_t *evidence, const json_t 
     json_array_append_new(json_object_get(explanation, list), entry);
 }
 
-/* Teams were measured from one thread up. */
-static json_t *scaling_points(const json_t *teams) {
+/* The faster try with each number of threads, in the order of measuring. */
+static json_t *best_tries(const json_t *tries) {
+    json_t *best = json_array();
+    for (size_t i = 0; i < json_array_size(tries); i++) {
+        json_t *probe = json_array_get(tries, i);
+        size_t at = 0;
+        while (at < json_array_size(best) && pxg_field_number(json_array_get(best, at), "asked") !=
+                                                 pxg_field_number(probe, "asked")) {
+            at++;
+        }
+        if (at == json_array_size(best)) {
+            json_array_append(best, probe);
+        } else if (pxg_probe_ns(probe, "kernel") <
+                   pxg_probe_ns(json_array_get(best, at), "kernel")) {
+            json_array_set(best, at, probe);
+        }
+    }
+    return best;
+}
+
+static json_t *scaling_points(const json_t *tries) {
+    json_t *teams = best_tries(tries);
     json_t *points = json_array();
     const json_t *first = json_array_get(teams, 0);
-    for (size_t i = 0; pxg_field_number(first, "threads") == 1 && i < json_array_size(teams); i++) {
+    for (size_t i = 0; pxg_field_number(first, "asked") == 1 && i < json_array_size(teams); i++) {
         const json_t *team = json_array_get(teams, i);
-        double threads = pxg_field_number(team, "threads");
+        double threads = pxg_field_number(team, "asked");
         double speedup = pxg_probe_ns(first, "kernel") / pxg_probe_ns(team, "kernel");
-        json_array_append_new(points, json_pack("{s:o, s:o, s:o, s:o}", "threads", whole(threads),
-                                                "kernel_ns", whole(pxg_probe_ns(team, "kernel")),
-                                                "speedup", pxg_json_real(speedup), "efficiency",
-                                                pxg_json_real(speedup / threads)));
+        json_array_append_new(points,
+                              json_pack("{s:o, s:O*, s:o, s:o, s:o}", "threads", whole(threads),
+                                        "team", json_object_get(team, "threads"), "kernel_ns",
+                                        whole(pxg_probe_ns(team, "kernel")), "speedup",
+                                        pxg_json_real(speedup), "efficiency",
+                                        pxg_json_real(speedup / threads)));
     }
+    json_decref(teams);
     return points;
 }
 

@@ -61,7 +61,10 @@ static void visit(pxg_bench *bench, pxg_item *item) {
     pxg_progress_show(&bench->progress, 1, bench->position, run->item_count,
                       item->trial.planned->id);
     item->gated = 0;
+    const int64_t *references_ns = &run->executor.spent_ns[PXG_SPENT_REFERENCES];
+    int64_t before_ns = *references_ns;
     pxg_executor_visit(&run->executor, &item->trial);
+    bench->reference_ns = fmax(bench->reference_ns, (double)(*references_ns - before_ns));
     if (!pxg_interruption()) {
         conclude(run, &item->trial);
         json_object_set(bench->records, identify(item->trial.planned).text, item->record);
@@ -120,6 +123,9 @@ static const json_t *add_probe(pxg_bench *bench, const json_t *record,
         (json_int_t)kernel_ns, "total", (json_int_t)total_ns);
     pxg_json_copy_members(probe, record, kept);
     json_object_set_new(probe, "cost_ns", json_integer((json_int_t)cost_ns(record)));
+    if (strcmp(variation->role, "threads") == 0) {
+        json_object_set_new(probe, "asked", json_integer(settings->options.threads));
+    }
     bool is_case = strcmp(variation->role, "case") == 0;
     if (is_case || (strcmp(variation->role, "rival") == 0 && variation->step == 0)) {
         json_object_set_new(probe, "keys", launch_keys(settings));
@@ -197,13 +203,8 @@ static const json_t *measure(pxg_bench *bench, const pxg_variation *variation) {
 
 const json_t *pxg_bench_vary(pxg_bench *bench, const pxg_variation *variation) {
     const json_t *record = json_object_get(bench->records, identify(&variation->varied).text);
-    return add_probe(bench, record ? record : measure(bench, variation), variation);
-}
-
-bool pxg_bench_can_afford(const json_t *probe, double growth) {
-    const double longest_case_ns = 1.5e9;
-    return pxg_probe_passed(probe) &&
-           pxg_field_number(probe, "cost_ns") * growth <= longest_case_ns;
+    return add_probe(bench, record && !variation->again ? record : measure(bench, variation),
+                     variation);
 }
 
 double pxg_bench_max_bytes(const pxg_bench *bench) {

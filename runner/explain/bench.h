@@ -17,7 +17,8 @@ typedef struct {
     json_t *records; /* by a hash of what was measured, so that nothing is measured twice */
     json_t *probes;  /* of the workload in hand; the caller's */
     pxg_progress progress;
-    size_t position; /* among the run's items */
+    double reference_ns; /* what the slowest reference took since the caller zeroed this */
+    size_t position;     /* among the run's items */
 } pxg_bench;
 
 /* A variation of one of the specs' cases. */
@@ -26,6 +27,8 @@ typedef struct {
     const pxg_case *origin;
     pxg_case varied; /* its id is made from the difference to `origin` */
     int step;
+    /* Measure it anew. One busy core holds up a whole team, so a CPU backend gets two tries. */
+    bool again;
 } pxg_variation;
 
 void pxg_bench_begin(pxg_bench *bench);
@@ -40,9 +43,6 @@ pxg_variation pxg_variation_of(const pxg_case *origin, const char *role);
 
 /* Puts another workload's data in, and keeps the placement and launch settings. */
 void pxg_variation_move(pxg_bench *bench, pxg_variation *variation, const pxg_workload *workload);
-
-/* Whether to try a case with `growth` times the work of a probe, which may be NULL. */
-bool pxg_bench_can_afford(const json_t *probe, double growth);
 
 /* The most bytes that a call may read and write at a size that no spec names. */
 double pxg_bench_max_bytes(const pxg_bench *bench);

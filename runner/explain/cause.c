@@ -52,16 +52,19 @@ static bool wins(const pxg_facts *facts, const json_t *probe, const char *phase)
     return pxg_probe_winner(probe, phase, facts->cpu) == PXG_DEVICE_WINS;
 }
 
-/* The tuned kernel is much faster, and that matters: to the whole call, or to who wins. */
-static bool tuning_matters(const pxg_facts *facts) {
+bool pxg_facts_can_be_tuned(const pxg_facts *facts) {
     const double much_faster = 1.5;
+    return facts->tuned &&
+           pxg_probe_ns(facts->own, "kernel") >= much_faster * pxg_probe_ns(facts->tuned, "kernel");
+}
+
+/* To the whole call, or to who wins. */
+static bool tuning_matters(const pxg_facts *facts) {
     const double share_of_call = 0.25;
-    double kernel_ns = pxg_probe_ns(facts->own, "kernel");
-    double tuned_ns = pxg_probe_ns(facts->tuned, "kernel");
-    return facts->tuned && kernel_ns >= much_faster * tuned_ns &&
-           (kernel_ns - tuned_ns >= share_of_call * pxg_probe_ns(facts->own, "total") ||
-            (facts->cpu && !wins(facts, facts->own, "kernel") &&
-             wins(facts, facts->tuned, "kernel")));
+    double saving_ns = pxg_probe_ns(facts->own, "kernel") - pxg_probe_ns(facts->tuned, "kernel");
+    return saving_ns >= share_of_call * pxg_probe_ns(facts->own, "total") ||
+           (facts->cpu && !wins(facts, facts->own, "kernel") &&
+            wins(facts, facts->tuned, "kernel"));
 }
 
 /* A mere copy of as many bytes takes about as long, so the time goes into launching. */
@@ -111,7 +114,7 @@ pxg_cause pxg_cause_find(const pxg_facts *facts) {
     if (pxg_field_is(own, "kind", "cpu")) {
         return PXG_GPU_NOT_USED;
     }
-    if (tuning_matters(facts)) {
+    if (pxg_facts_can_be_tuned(facts) && tuning_matters(facts)) {
         return PXG_NAIVE;
     }
     if (!facts->cpu) {

@@ -33,6 +33,9 @@ pxg_cause pxg_cause_find(const pxg_facts *facts);
 /* What a program pays once: the driver's start, the build, and the first run's extra time. */
 double pxg_start_up_ns(const json_t *probe);
 
+/* Whether the tuned kernel is much faster than this one. */
+bool pxg_facts_can_be_tuned(const pxg_facts *facts);
+
 /* The share of the ceiling that limits the kernel; 0 when no ceiling was measured. */
 double pxg_facts_share(const pxg_facts *facts);
 

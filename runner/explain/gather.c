@@ -119,12 +119,21 @@ static void enter_rivals(subject *at) {
     }
 }
 
-static void probe_threads(pxg_bench *bench, pxg_variation variation) {
-    int32_t cores = (int32_t)pxg_json_number(bench->run->setup->machine, "cores");
-    variation.role = "threads";
-    for (int32_t threads = 1; threads < 2 * cores; threads *= 2) {
-        variation.varied.settings.options.threads = threads < cores ? threads : cores;
-        (void)pxg_bench_vary(bench, &variation);
+/* Each rival with 1, 2, 4 and so on up to all cores. Its second try includes its own team. */
+static void probe_threads(const subject *at, bool again) {
+    int32_t cores = (int32_t)pxg_json_number(at->bench->run->setup->machine, "cores");
+    for (size_t i = 0; i < at->rivals.count; i++) {
+        pxg_variation variation = at->rivals.items[i].variation;
+        variation.again = again;
+        if (again) {
+            (void)pxg_bench_vary(at->bench, &variation);
+        }
+        variation.role = "threads";
+        bool has_team = pxg_target_takes(variation.varied.target, "threads");
+        for (int32_t threads = 1; has_team && threads < 2 * cores; threads *= 2) {
+            variation.varied.settings.options.threads = threads < cores ? threads : cores;
+            (void)pxg_bench_vary(at->bench, &variation);
+        }
     }
 }
 
@@ -170,16 +179,13 @@ static void probe_own_size(subject *at) {
     if (!case_of(at, 0)->settings.golden) {
         enter_rivals(at);
     }
-    for (size_t i = 0; i < at->rivals.count; i++) {
-        if (pxg_target_takes(at->rivals.items[i].variation.varied.target, "threads")) {
-            probe_threads(at->bench, at->rivals.items[i].variation);
-        }
-    }
+    probe_threads(at, false);
     for (size_t i = 0; i < at->count; i++) {
         if (pxg_target_is_device(case_of(at, i)->target) && pxg_probe_passed(at->items[i].record)) {
             enter_device(at, case_of(at, i));
         }
     }
+    probe_threads(at, true);
 }
 
 /* null when nobody looked. */
@@ -215,6 +221,7 @@ static json_t *gather(subject *at) {
     json_t *own = pxg_keys_scaled(&workload->settings, 0);
     json_t *sizes = json_pack("{s:o}", pxg_json_text(own, "size"), own);
     bench->probes = json_array();
+    bench->reference_ns = 0;
     probe_own_size(at);
     if (!bench->run->setup->orders->own_size) {
         pxg_search_sizes(bench, &at->rivals, &at->devices, sizes);

@@ -8,6 +8,8 @@
 
 enum { STRIDE = 2, STRIDE_GROWTH = 1 << STRIDE, LEAST_PIXELS = 64 };
 
+static const double longest_case_ns = 1.5e9;
+
 typedef struct {
     pxg_bench *bench;
     pxg_contenders *rivals;
@@ -40,8 +42,9 @@ static void disqualify(pxg_contenders *contenders, const pxg_variation *failed) 
 }
 
 static void measure(const search *at, pxg_contender *contender, const pxg_workload *workload,
-                    int step) {
+                    int step, bool again) {
     pxg_variation variation = contender->variation;
+    variation.again = again;
     variation.step = step;
     pxg_variation_move(at->bench, &variation, workload);
     const json_t *probe = pxg_bench_vary(at->bench, &variation);
@@ -53,44 +56,68 @@ static void measure(const search *at, pxg_contender *contender, const pxg_worklo
     }
 }
 
-/* A CPU backend that is far behind is not followed to other sizes. */
-static bool is_in_the_race(const search *at, const pxg_contender *rival) {
-    const double far_behind = 2;
-    const json_t *best =
-        pxg_probe_best_cpu(at->bench->probes, (int)pxg_field_number(rival->largest, "step"));
-    return pxg_probe_passed(rival->largest) &&
-           pxg_probe_ns(rival->largest, "kernel") <= far_behind * pxg_probe_ns(best, "kernel");
+/* A CPU backend that is far behind at the workload's own size is not followed to others. The
+ * first, OpenMP, always is, since another may lack other sizes or inputs. */
+static void drop_laggards(const search *at) {
+    const double far_behind = 3;
+    double best_ns = pxg_probe_ns(pxg_probe_best_cpu(at->bench->probes, 0), "kernel");
+    for (size_t i = 0; i < at->rivals->count; i++) {
+        pxg_contender *rival = &at->rivals->items[i];
+        if (i > 0 && pxg_probe_ns(rival->largest, "kernel") > far_behind * best_ns) {
+            rival->largest = NULL;
+        }
+    }
 }
 
-static const pxg_workload *prepare_size(search *at, int step) {
-    pxg_bench *bench = at->bench;
+static void measure_rivals(const search *at, const pxg_workload *workload, int step, bool again) {
+    for (size_t i = 0; i < at->rivals->count; i++) {
+        pxg_contender *rival = &at->rivals->items[i];
+        if (rival->largest) {
+            measure(at, rival, workload, step, again);
+        }
+    }
+}
+
+/* NULL if the operation refuses the size. */
+static const pxg_workload *derive_size(const search *at, int step) {
     const pxg_workload *own = at->origin->workload;
     json_t *keys = pxg_keys_scaled(&own->settings, step);
     json_object_set(at->sizes, pxg_field_text(keys, "size"), keys);
-    const pxg_workload *workload = pxg_derive(&bench->deriver, own, own->pack, keys);
-    bool has_rivals = pxg_probe_best_cpu(bench->probes, step) != NULL;
-    for (size_t i = 0; workload && !has_rivals && i < at->rivals->count; i++) {
-        if (is_in_the_race(at, &at->rivals->items[i])) {
-            measure(at, &at->rivals->items[i], workload, step);
-        }
-    }
-    return pxg_probe_best_cpu(bench->probes, step) ? workload : NULL;
+    return pxg_derive(&at->bench->deriver, own, own->pack, keys);
 }
 
-/* Measures the devices that wish for the step. Returns whether there was any. */
-static bool take_step(search *at, int step, wish *wishes) {
-    const pxg_workload *workload = NULL;
-    for (size_t i = 0; i < at->devices->count; i++) {
-        pxg_contender *device = &at->devices->items[i];
-        if (device->largest && wishes(at, device, step)) {
-            workload = workload ? workload : prepare_size(at, step);
-            if (!workload) {
-                break;
-            }
-            measure(at, device, workload, step);
-        }
+/* The first device from `first` on that wishes for the step; the count if there is none. */
+static size_t next_wisher(const search *at, size_t first, int step, wish *wishes) {
+    const pxg_contender *devices = at->devices->items;
+    while (first < at->devices->count &&
+           !(devices[first].largest && wishes(at, &devices[first], step))) {
+        first++;
     }
-    return workload != NULL;
+    return first;
+}
+
+/* Measures the devices that wish for the step, with the rivals before and after them if it is new.
+ * Returns whether it did. */
+static bool take_step(const search *at, int step, wish *wishes) {
+    size_t next = next_wisher(at, 0, step, wishes);
+    const pxg_workload *workload = next < at->devices->count ? derive_size(at, step) : NULL;
+    if (!workload) {
+        return false;
+    }
+    bool is_new = !pxg_probe_best_cpu(at->bench->probes, step);
+    if (is_new) {
+        measure_rivals(at, workload, step, false);
+    }
+    if (!pxg_probe_best_cpu(at->bench->probes, step)) {
+        return false;
+    }
+    for (; next < at->devices->count; next = next_wisher(at, next + 1, step, wishes)) {
+        measure(at, &at->devices->items[next], workload, step, false);
+    }
+    if (is_new) {
+        measure_rivals(at, workload, step, true);
+    }
+    return true;
 }
 
 static pxg_curve curve_of(const search *at, const pxg_contender *device, const char *phase) {
@@ -121,13 +148,18 @@ static bool wishes_smaller(const search *at, const pxg_contender *device, int st
            !is_settled(&curve, false);
 }
 
+static bool can_afford_more(const search *at, const json_t *probe) {
+    return pxg_probe_passed(probe) &&
+           pxg_field_number(probe, "cost_ns") * at->growth <= longest_case_ns;
+}
+
 /* Up to where the device has twice won, or a case would take too long or too much memory. */
 static bool wishes_larger(const search *at, const pxg_contender *device, int step) {
     pxg_curve curve = curve_of(at, device, "total");
     return pxg_field_number(device->largest, "step") == step - STRIDE &&
            pxg_field_number(device->largest, "bytes") * STRIDE_GROWTH <=
                pxg_bench_max_bytes(at->bench) &&
-           pxg_bench_can_afford(device->largest, at->growth) && !is_settled(&curve, true);
+           can_afford_more(at, device->largest) && !is_settled(&curve, true);
 }
 
 static bool wishes_closer(const search *at, const pxg_contender *device, int step) {
@@ -137,16 +169,14 @@ static bool wishes_closer(const search *at, const pxg_contender *device, int ste
            (is_own_mode(device) && pxg_curve_wants(&resident, step));
 }
 
-/* The work need not be linear in the size, so its growth is taken from the last stride. The first
- * rival's cost includes the reference's. */
+/* The work need not be linear in the size, so its growth is taken from the CPU's last stride. */
 static bool can_grow(search *at, int step) {
     const double quadratic = STRIDE_GROWTH * STRIDE_GROWTH;
     const json_t *last = pxg_probe_best_cpu(at->bench->probes, step - STRIDE);
     const json_t *before = pxg_probe_best_cpu(at->bench->probes, step - 2 * STRIDE);
-    const char *amount = pxg_field_number(last, "flops") > 0 ? "flops" : "bytes";
-    double seen = before ? pxg_field_number(last, amount) / pxg_field_number(before, amount) : 0;
+    double seen = before ? pxg_probe_ns(last, "kernel") / pxg_probe_ns(before, "kernel") : 0;
     at->growth = fmin(fmax(seen, STRIDE_GROWTH), quadratic);
-    return pxg_bench_can_afford(at->rivals->items[0].largest, at->growth);
+    return can_afford_more(at, last) && at->bench->reference_ns * at->growth <= longest_case_ns;
 }
 
 void pxg_search_sizes(pxg_bench *bench, pxg_contenders *rivals, pxg_contenders *devices,
@@ -156,6 +186,7 @@ void pxg_search_sizes(pxg_bench *bench, pxg_contenders *rivals, pxg_contenders *
         return;
     }
     search at = {bench, rivals, devices, sizes, .origin = devices->items[0].variation.origin};
+    drop_laggards(&at);
     int lowest = 0;
     int highest = 0;
     while (lowest > -PXG_MAX_DOUBLINGS && take_step(&at, lowest - STRIDE, wishes_smaller)) {

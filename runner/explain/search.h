@@ -8,7 +8,7 @@
  */
 typedef struct {
     pxg_variation variation;
-    const json_t *largest; /* its probe at the largest size so far */
+    const json_t *largest; /* its probe at the largest size so far; NULL once it is out */
 } pxg_contender;
 
 typedef struct {

@@ -138,7 +138,7 @@ static json_t *word_naive(const pxg_facts *facts) {
     const json_t *own = facts->own;
     pxg_phrase share = pxg_word_share(pxg_facts_share(facts));
     const char *limit = pxg_field_text(facts->entry, "limit");
-    if (facts->tuned && pxg_probe_ns(facts->tuned, "kernel") < pxg_probe_ns(own, "kernel")) {
+    if (pxg_facts_can_be_tuned(facts)) {
         double ratio = pxg_probe_ns(own, "kernel") / pxg_probe_ns(facts->tuned, "kernel");
         return json_pack(
             "[o, o]",
