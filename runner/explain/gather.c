@@ -21,8 +21,8 @@ static const pxg_case *case_of(const subject *at, size_t index) {
     return at->items[index].trial.planned;
 }
 
-/* The CPU backend's counterpart for the ceilings is OpenMP, and a library's the OpenCL device that
- * it runs on: their `copy` is the tuned one. */
+/* Where the pack's tuned code runs on the same hardware: OpenMP for a CPU backend, and for a library
+ * the OpenCL device of the same name. Failing that, the target itself. */
 static const pxg_target *find_yardstick(const pxg_inventory *inventory, const pxg_target *target) {
     for (size_t i = 0; strcmp(target->backend, "opencl") != 0 && i < inventory->target_count; i++) {
         const pxg_target *other = &inventory->targets[i];
@@ -119,32 +119,38 @@ static void enter_rivals(subject *at) {
     }
 }
 
-/* Each rival with 1, 2, 4 and so on up to all cores. Its second try includes its own team. */
-static void probe_threads(const subject *at, bool again) {
-    int32_t cores = (int32_t)pxg_json_number(at->bench->run->setup->machine, "cores");
-    for (size_t i = 0; i < at->rivals.count; i++) {
-        pxg_variation variation = at->rivals.items[i].variation;
-        variation.again = again;
-        if (again) {
-            (void)pxg_bench_vary(at->bench, &variation);
-        }
-        variation.role = "threads";
-        bool has_team = pxg_target_takes(variation.varied.target, "threads");
-        for (int32_t threads = 1; has_team && threads < 2 * cores; threads *= 2) {
-            variation.varied.settings.options.threads = threads < cores ? threads : cores;
-            (void)pxg_bench_vary(at->bench, &variation);
-        }
+/* 1, 2, 4 and so on up to all cores. */
+static void probe_teams(pxg_bench *bench, pxg_variation variation) {
+    int32_t cores = (int32_t)pxg_json_number(bench->run->setup->machine, "cores");
+    bool has_team = pxg_target_takes(variation.varied.target, "threads");
+    variation.role = "threads";
+    for (int32_t threads = 1; has_team && threads < 2 * cores; threads *= 2) {
+        variation.varied.settings.options.threads = threads < cores ? threads : cores;
+        (void)pxg_bench_vary(bench, &variation);
     }
 }
 
+/* Teams are left out where calls are long: those ride out a disturbance, and take their time. */
+static void try_again(pxg_bench *bench, const pxg_contender *rival) {
+    const double short_call_ns = 2e6;
+    pxg_variation variation = rival->variation;
+    variation.again = true;
+    if (pxg_probe_ns(pxg_bench_vary(bench, &variation), "kernel") < short_call_ns) {
+        probe_teams(bench, variation);
+    }
+}
+
+/* The pack's tuned kernel on the same device, unless that is what the case runs. */
 static void probe_tuned(pxg_bench *bench, const pxg_case *origin) {
     const pxg_settings *settings = &origin->settings;
     pxg_variation tuned = pxg_variation_of(origin, "tuned");
+    tuned.varied.target = find_yardstick(&bench->run->setup->inventory, origin->target);
     pxg_settings_reset(&tuned.varied.settings, pxg_keys_ignored(NULL));
     bool uses_images = settings->options.memory == PXG_MEMORY_IMAGE;
     tuned.varied.settings.options.memory = uses_images ? PXG_MEMORY_COPY : settings->options.memory;
-    if (settings->kernel || settings->options.variant == PXG_VARIANT_PLAIN || uses_images ||
-        settings->options.local_size[0] > 0 || *settings->options.build_options) {
+    if (tuned.varied.target != origin->target || settings->kernel || uses_images ||
+        settings->options.variant == PXG_VARIANT_PLAIN || settings->options.local_size[0] > 0 ||
+        *settings->options.build_options) {
         (void)pxg_bench_vary(bench, &tuned);
     }
 }
@@ -179,13 +185,17 @@ static void probe_own_size(subject *at) {
     if (!case_of(at, 0)->settings.golden) {
         enter_rivals(at);
     }
-    probe_threads(at, false);
+    for (size_t i = 0; i < at->rivals.count; i++) {
+ probe_teams(at->bench, at->rivals.items[i].variation);
+}
     for (size_t i = 0; i < at->count; i++) {
         if (pxg_target_is_device(case_of(at, i)->target) && pxg_probe_passed(at->items[i].record)) {
             enter_device(at, case_of(at, i));
         }
     }
-    probe_threads(at, true);
+    for (size_t i = 0; i < at->rivals.count; i++) {
+ try_again(at->bench, &at->rivals.items[i]);
+}
 }
 
 /* null when nobody looked. */

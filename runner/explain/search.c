@@ -153,13 +153,24 @@ static bool can_afford_more(const search *at, const json_t *probe) {
            pxg_field_number(probe, "cost_ns") * at->growth <= longest_case_ns;
 }
 
+/* Past the sizes where latency counts, and with linear work, only the CPU's running out of cache
+ * can still close a gap. */
+static bool is_hopeless(const search *at, const pxg_curve *curve) {
+    const double beyond_latency_ns = 1e6;
+    const double far_behind = 5;
+    const pxg_point *last = &curve->points[curve->count - 1];
+    double total_ns = pxg_probe_ns(last->device, "total");
+    return at->growth < 2 * STRIDE_GROWTH && total_ns > beyond_latency_ns &&
+           total_ns > far_behind * pxg_probe_ns(last->cpu, "kernel");
+}
+
 /* Up to where the device has twice won, or a case would take too long or too much memory. */
 static bool wishes_larger(const search *at, const pxg_contender *device, int step) {
     pxg_curve curve = curve_of(at, device, "total");
     return pxg_field_number(device->largest, "step") == step - STRIDE &&
            pxg_field_number(device->largest, "bytes") * STRIDE_GROWTH <=
                pxg_bench_max_bytes(at->bench) &&
-           can_afford_more(at, device->largest) && !is_settled(&curve, true);
+           can_afford_more(at, device->largest) && !is_settled(&curve, true) && (is_own_mode(device) || !is_hopeless(at, &curve));
 }
 
 static bool wishes_closer(const search *at, const pxg_contender *device, int step) {

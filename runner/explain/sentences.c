@@ -134,19 +134,28 @@ static json_t *word_too_light(const pxg_facts *facts) {
                      pxg_field_text(facts->own, "memory")));
 }
 
+static json_t *advise_tuning(const pxg_facts *facts) {
+    double transfers_ns = pxg_probe_transfers_ns(facts->own);
+    if (facts->cpu && transfers_ns >= pxg_probe_ns(facts->cpu, "kernel")) {
+        return json_sprintf("Bring it down to the tuned kernel's %s, and keep the data on the "
+                            "device, since the transfers alone take %s.",
+                            PHASE(facts->tuned, "kernel"), TIME(transfers_ns));
+    }
+    return json_sprintf("Use the tuned kernel, or rework this one: %s is within reach.",
+                        PHASE(facts->tuned, "kernel"));
+}
+
 static json_t *word_naive(const pxg_facts *facts) {
     const json_t *own = facts->own;
     pxg_phrase share = pxg_word_share(pxg_facts_share(facts));
     const char *limit = pxg_field_text(facts->entry, "limit");
     if (pxg_facts_can_be_tuned(facts)) {
         double ratio = pxg_probe_ns(own, "kernel") / pxg_probe_ns(facts->tuned, "kernel");
-        return json_pack(
-            "[o, o]",
-            json_sprintf("The kernel is naive: it takes %s, %s as long as the tuned "
-                         "one on the same device.",
-                         PHASE(own, "kernel"), RATIO(ratio)),
-            json_sprintf("Use the tuned kernel, or rework this one: %s is within reach.",
-                         PHASE(facts->tuned, "kernel")));
+        return json_pack("[o, o]",
+                         json_sprintf("The kernel is naive: it takes %s, %s as long as the tuned "
+                                      "one on the same device.",
+                                      PHASE(own, "kernel"), RATIO(ratio)),
+                         advise_tuning(facts));
     }
     return json_pack("[o, o]",
                      json_sprintf("The kernel is naive for this device: it takes %s, and reaches "

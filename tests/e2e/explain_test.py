@@ -76,7 +76,7 @@ def test_a_wrong_plug_in_is_no_rival(pixelgate):
     spec = pixelgate.spec(operation="copy", backends="copier")
     command = ("explain", spec, "--plugin", pack("copier"), *SMALL)
     outcome = pixelgate(*command).expect(0)
-    assert [probe["target"] for probe in probes_of(outcome, "rival")] == ["openmp", "copier"]
+    assert {probe["target"] for probe in probes_of(outcome, "rival")} == {"openmp", "copier"}
     explanation = only_explanation(pixelgate(*command, env={"PLUGIN_ERROR": "2"}).expect(1))
     assert explanation["cpu"]["target"] == "openmp" and "cause" not in explanation
     assert "wrong output" in explanation["sentences"][0]
