@@ -29,10 +29,14 @@ def on(peer, *values):
     on("opencv", "OpenCV", EVERYWHERE | ARITHMETIC | {"fft"}, 4),
     on("imagemagick", "ImageMagick", EVERYWHERE, 6),
     on("vips", "libvips", EVERYWHERE | ARITHMETIC, 6),
+    on("npp", "NPP", EVERYWHERE | ARITHMETIC - {"dot"}, 5),
 ])
 def test_it_agrees_with_the_references(pixelgate, peer, library, operations, filters):
     spec = SOURCE / "tests/fixtures/peers/operations.yaml"
-    cases = pixelgate("run", spec, "--backend", peer).expect(0).cases
+    outcome = pixelgate("run", spec, "--backend", peer)
+    if "CUDA finds no GPU" in outcome.stdout:
+        pytest.skip("there is no NVIDIA GPU")
+    cases = outcome.expect(0).cases
     passed = [case for case in cases if case["status"] == "pass"]
     assert {case["operation"] for case in passed} == operations
     assert len({case["params"].get("filter") for case in passed} - {None}) == filters
