@@ -59,16 +59,21 @@ PXG_INLINE size_t pxg_band_lanes(pxg_band_filter filter) {
     return PXG_VECTOR_BYTES / filter.output_bytes;
 }
 
-/* The taps of `count` elements, of which at least a vector can be read. */
+PXG_INLINE void pxg_band_convert_one(pxg_band_filter filter, const unsigned char *elements,
+                                     size_t index, unsigned char *taps) {
+    const unsigned char *source = elements + index * filter.input_bytes;
+    pxg_store(taps + index * filter.tap_bytes,
+              filter.convert ? filter.convert(source) : pxg_load_once(source));
+}
+
+/* The taps of `count` elements, which must fill at least a vector. */
 PXG_INLINE void pxg_band_convert(pxg_band_filter filter, const unsigned char *elements,
                                  size_t count, unsigned char *taps) {
     const size_t lanes = PXG_VECTOR_BYTES / filter.tap_bytes;
-    for (size_t next = 0; next < count; next += lanes) {
-        size_t i = MIN(next, count - lanes);
-        const unsigned char *source = elements + i * filter.input_bytes;
-        pxg_store(taps + i * filter.tap_bytes,
-                  filter.convert ? filter.convert(source) : pxg_load(source));
+    for (size_t i = 0; i < count - lanes; i += lanes) {
+        pxg_band_convert_one(filter, elements, i, taps);
     }
+    pxg_band_convert_one(filter, elements, count - lanes, taps);
 }
 
 /* Lays out in `taps` what the windows of elements [first, end) cover in one input row. */
@@ -98,6 +103,19 @@ PXG_INLINE void pxg_band_stage(pxg_band_filter filter, const pxg_band *band,
     }
 }
 
+/* Asks for the new rows a strip beyond element `index`, since no arithmetic hides the staging. */
+PXG_INLINE void pxg_band_prefetch(pxg_band_filter filter, const pxg_band *band, size_t index) {
+    enum { SECOND_LEVEL = 2 };
+    size_t ahead = MIN(index + PXG_BAND_STRIP_BYTES / filter.tap_bytes, band->count - 1);
+    for (int32_t row = 0; row < band->rows; row++) {
+        __builtin_prefetch(band->inputs[filter.height - 1 + row] + ahead * filter.input_bytes, 0,
+                           SECOND_LEVEL);
+        __builtin_prefetch(band->output + (size_t)row * band->output_pitch +
+                               ahead * filter.output_bytes,
+                           0, SECOND_LEVEL);
+    }
+}
+
 /* Computes elements [first, end): at least a vector of them, or else the whole row. `taps` start at
  * the corner of the first one's window. To stream, they must be whole aligned vectors. */
 PXG_INLINE void pxg_band_run(pxg_band_filter filter, const pxg_band *band,
@@ -114,6 +132,9 @@ PXG_INLINE void pxg_band_run(pxg_band_filter filter, const pxg_band *band,
     const size_t pitch = count < lanes ? PXG_VECTOR_BYTES : band->output_pitch;
     for (size_t next = 0; next < count; next += lanes) {
         size_t i = MIN(next, last);
+        if (filter.convert) {
+            pxg_band_prefetch(filter, band, first + i);
+        }
         pxg_u8v results[PXG_BAND_MAX_ROWS];
         filter.compute(band->context, taps, i * filter.tap_bytes, step, results);
 #pragma GCC unroll 8
@@ -132,25 +153,83 @@ PXG_INLINE void pxg_band_run(pxg_band_filter filter, const pxg_band *band,
     }
 }
 
-/* The end of the piece of a row that starts at element `first`, and whether it is read in place.
- * Such a piece stores whole lines of the band's first row. Any other is staged. */
-PXG_INLINE size_t pxg_band_piece(pxg_band_filter filter, const pxg_band *band, size_t first,
-                                 bool streaming, bool *in_place) {
-    const size_t lanes = pxg_band_lanes(filter);
-    const size_t line = PXG_LINE_BYTES / filter.output_bytes;
-    size_t margin = MAX(band->before, lanes); /* `before` is never less than `after` */
-    size_t rest = band->count - first;
-    *in_place = false;
-    if (!filter.convert && first == 0 && rest >= 2 * (margin + line)) {
-        uintptr_t start = (uintptr_t)band->output + margin * filter.output_bytes;
-        return margin + (streaming ? -start % PXG_LINE_BYTES / filter.output_bytes : 0);
-    }
-    if (!filter.convert && first > 0 && rest >= margin + line) {
-        *in_place = true;
-        return first + (streaming ? (rest - margin) / line * line : rest - margin);
-    }
+/* Elements [first, end) of a band. */
+typedef struct {
+    size_t first;
+    size_t end;
+    bool in_place;
+    size_t staged_at; /* otherwise: bytes into the staged rows */
+} pxg_band_piece;
+
+/* Stages the piece that starts at element `first`. The last one is at least a vector. */
+PXG_INLINE pxg_band_piece pxg_band_strip(pxg_band_filter filter, const pxg_band *band, size_t first,
+                                         pxg_band_scratch *scratch) {
     const size_t strip = PXG_BAND_STRIP_BYTES / filter.tap_bytes;
-    return rest <= strip ? band->count : first + MIN(strip, rest - lanes);
+    size_t rest = band->count - first;
+    size_t end = rest <= strip ? band->count : first + MIN(strip, rest - pxg_band_lanes(filter));
+    for (int32_t row = 0; row < filter.rows + filter.height - 1; row++) {
+        pxg_band_stage(filter, band, band->inputs[row], first, end, scratch->staged[row]);
+    }
+    return (pxg_band_piece){first, end, false, 0};
+}
+
+/* Splits long rows in three: the middle, which to stream is whole lines, and both ends, which are
+ * staged now and computed last, when their stores have settled. Gives the number of pieces. */
+PXG_INLINE size_t pxg_band_split(pxg_band_filter filter, const pxg_band *band, bool streaming,
+                                 pxg_band_scratch *scratch, pxg_band_piece pieces[3]) {
+    const size_t bytes = filter.tap_bytes;
+    const size_t line = PXG_LINE_BYTES / filter.output_bytes;
+    const size_t margin = MAX(band->before, pxg_band_lanes(filter)); /* before >= after */
+    if (filter.convert || band->count < 2 * (margin + line)) {
+        return 0;
+    }
+    size_t first = margin;
+    size_t end = band->count - margin;
+    if (streaming) {
+        uintptr_t start = (uintptr_t)band->output + first * filter.output_bytes;
+        first += -start % PXG_LINE_BYTES / filter.output_bytes;
+        end -= (end - first) % line;
+    }
+    const size_t head = MAX(first + band->after, PXG_VECTOR_BYTES / bytes);
+    const size_t tail = MAX(band->count - end + band->before, PXG_VECTOR_BYTES / bytes);
+    const size_t row_end = PXG_BAND_STRIP_BYTES; /* where it is staged */
+    for (int32_t row = 0; row < filter.rows + filter.height - 1; row++) {
+        const unsigned char *start = band->inputs[row];
+        const unsigned char *stop = start + band->count * bytes;
+        unsigned char *staged = scratch->staged[row];
+        /* Each of these stores leaves one copy of an edge pixel for the next to spare. */
+        for (size_t pixel = 0; pixel < (size_t)filter.width / 2; pixel++) {
+            size_t inward = pixel * band->channels * bytes;
+            pxg_store(staged + inward, pxg_load(start));
+            pxg_store(staged + row_end + band->before * bytes - inward - PXG_VECTOR_BYTES,
+                      pxg_load(stop - PXG_VECTOR_BYTES));
+        }
+        pxg_band_convert(filter, start, head, staged + band->before * bytes);
+        pxg_band_convert(filter, stop - tail * bytes, tail, staged + row_end - tail * bytes);
+    }
+    pieces[0] = (pxg_band_piece){first, end, true, 0};
+    pieces[1] = (pxg_band_piece){0, first, false, 0};
+    pieces[2] = (pxg_band_piece){end, band->count, false,
+                                 row_end - (band->count - end + band->before) * bytes};
+    return 3;
+}
+
+PXG_INLINE void pxg_band_compute(pxg_band_filter filter, const pxg_band *band, bool streaming,
+                                 pxg_band_scratch *scratch) {
+    pxg_band_piece pieces[3];
+    const size_t split = pxg_band_split(filter, band, streaming, scratch, pieces);
+    for (size_t done = 0, index = 0; done < band->count; index++) {
+        const pxg_band_piece piece =
+            index < split ? pieces[index] : pxg_band_strip(filter, band, done, scratch);
+        const unsigned char *taps[PXG_BAND_MAX_TAP_ROWS];
+        for (int32_t row = 0; row < filter.rows + filter.height - 1; row++) {
+            taps[row] = piece.in_place
+                            ? band->inputs[row] + (piece.first - band->before) * filter.tap_bytes
+                            : scratch->staged[row] + piece.staged_at;
+        }
+        pxg_band_run(filter, band, taps, piece.first, piece.end, streaming && piece.in_place);
+        done += piece.end - piece.first;
+    }
 }
 
 /* A pxg_rows_function, for an output of the input's size and channels. */
@@ -176,20 +255,7 @@ PXG_INLINE void pxg_band_rows(pxg_band_filter filter, const void *context, const
             int32_t source = pxg_clamp((int64_t)y + row - filter.height / 2, input->shape.height);
             band.inputs[row] = pxg_image_row(input, source);
         }
-        bool streaming = streams && band.rows == filter.rows;
-        for (size_t first = 0, end = 0; first < band.count; first = end) {
-            bool in_place;
-            end = pxg_band_piece(filter, &band, first, streaming, &in_place);
-            const unsigned char *taps[PXG_BAND_MAX_TAP_ROWS];
-            for (int32_t row = 0; row < tap_rows; row++) {
-                taps[row] = in_place ? band.inputs[row] + (first - band.before) * filter.tap_bytes
-                                     : scratch->staged[row];
-            }
-            for (int32_t row = 0; !in_place && row < tap_rows; row++) {
-                pxg_band_stage(filter, &band, band.inputs[row], first, end, scratch->staged[row]);
-            }
-            pxg_band_run(filter, &band, taps, first, end, streaming && in_place);
-        }
+        pxg_band_compute(filter, &band, streams && band.rows == filter.rows, scratch);
     }
     pxg_stream_finish();
 }

@@ -68,7 +68,7 @@ static inner_spans find_inner_spans(const planner *plan, size_t span_elements, b
     size_t halo_bytes = (size_t)(plan->stencil->width / 2 * plan->input.channels) * element_bytes;
     inner_spans spans = {.margin_words = pxg_divide_up(halo_bytes, sizeof(uint32_t))};
     size_t reach = aligned ? pxg_divide_up(halo_bytes, span_bytes) * span_bytes
-                           : (spans.margin_words + 1) * sizeof(uint32_t);
+                           : (spans.margin_words + 2) * sizeof(uint32_t);
     size_t row_bytes = pxg_shape_row_bytes(plan->input);
     spans.first = pxg_divide_up(reach, span_bytes);
     spans.end = spans.first;

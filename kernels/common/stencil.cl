@@ -10,11 +10,12 @@ output_element stencil_element(SOURCE(input), int width, int height, __constant 
 /* VECTOR(int) is int on a GPU and int16 on a CPU, and CONVERT(int) converts to it. */
 #if GPU
 #define LANES
+#define CONVERT(type) (type) /* NVIDIA's optimiser cannot see through convert_long */
 #else
 #define LANES 16
+#define CONVERT(type) JOIN(convert_, VECTOR(type))
 #endif
 #define VECTOR(type) JOIN(type, LANES)
-#define CONVERT(type) JOIN(convert_, VECTOR(type))
 
 /* For functions over private arrays, which stay in registers only if inlined and unrolled. */
 #define INLINE __attribute__((always_inline))

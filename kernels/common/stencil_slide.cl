@@ -59,6 +59,32 @@ INLINE void stencil_block(uint rows[TAP_ROWS][WORDS], __constant void *table,
 }
 #endif
 
+/* load_span, but misaligned rows are read in aligned pairs of words, which halves the work of the
+ * cache. Up to two words more are touched on either side. */
+void load_row(__global const uchar *source, uint *words) {
+#if ALIGNED
+    load_span(source, words);
+#else
+    uint skew = ((uint)(uintptr_t)source - 4 * MARGIN) % 8;
+    __global const uint2 *pairs = (__global const uint2 *)(source - 4 * MARGIN - skew);
+    uint whole[WORDS + 1];
+    uint last = 0;
+#pragma unroll
+    for (int i = 0; i <= WORDS / 2; i++) {
+        uint2 pair = pairs[i];
+        if (i > 0) {
+            whole[2 * i - 1] = skew & 4 ? pair.x : last;
+        }
+        whole[2 * i] = skew & 4 ? pair.y : pair.x;
+        last = pair.y;
+    }
+#pragma unroll
+    for (int i = 0; i < WORDS; i++) {
+        words[i] = IS_FLOAT ? whole[i] : word_across(whole[i], whole[i + 1], skew % 4);
+    }
+#endif
+}
+
 /* How far into a row of the output its first aligned span starts, in bytes. */
 uint row_skew(TARGET(output), uint y) {
     return ALIGNED ? 0 : -(output_offset + y * output_pitch) % SPAN_BYTES;
@@ -98,7 +124,7 @@ __kernel void stencil_slide(STENCIL_PARAMETERS, int first_span, int span_count, 
 #pragma unroll
         for (int i = 0; i < TAP_ROWS; i++) {
             uint y = step_within(top, i - WINDOW_HEIGHT / 2, height);
-            load_span(source + (size_t)y * input_pitch, rows[i]);
+            load_row(source + (size_t)y * input_pitch, rows[i]);
         }
     }
 #if LOADS_FIRST

@@ -47,6 +47,12 @@ PXG_INLINE pxg_u8v pxg_load(const void *source) {
     return value;
 }
 
+/* For a value with several uses, each of which GCC would otherwise give a load of its own. */
+PXG_INLINE pxg_u8v pxg_load_once(const void *source) {
+    typedef pxg_u8v __attribute__((aligned(1), may_alias)) loose;
+    return *(const volatile loose *)source;
+}
+
 PXG_INLINE void pxg_store(void *target, pxg_u8v value) {
     memcpy(target, &value, sizeof value);
 }

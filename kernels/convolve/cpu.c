@@ -25,7 +25,7 @@ PXG_INLINE void add_rows(variant self, const unsigned char *taps, size_t step, i
         const ptrdiff_t first = i * weights->height + top;
 #pragma GCC unroll 16
         for (int row = 0; row < ROWS + depth - 1; row++) {
-            pxg_u8v tap = pxg_load(taps + (size_t)row * PXG_BAND_PITCH);
+            pxg_u8v tap = pxg_load_once(taps + (size_t)row * PXG_BAND_PITCH);
 #pragma GCC unroll 16
             for (int j = 0; j < depth; j++) {
                 if (row < j || row - j >= ROWS) {
@@ -121,7 +121,7 @@ PXG_INLINE pxg_u8v u16_to_doubles(const unsigned char *elements) {
 }
 
 PXG_INLINE pxg_u8v f32_to_floats(const unsigned char *elements) {
-    return pxg_load(elements);
+    return pxg_load_once(elements);
 }
 
 PXG_INLINE void correlate(pxg_type type, bool wide, pxg_u8v (*convert)(const unsigned char *),

@@ -3,13 +3,15 @@
 #include "convolve/convolve.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 extern const char pxg_convolve_formula_cl[];
 extern const char pxg_convolve_tile_cl[];
 extern const char pxg_convolve_tuned_cl[];
 
 enum {
-    LARGEST_SMALL_SIDE = 5, /* up to here, each window has a program of its own */
+    SMALL_SIDE = 5,          /* up to here, each window has a program of its own */
+    SMALL_SIDE_OF_BYTES = 7, /* the same on a GPU, whose registers hold more rows of u8 */
     SMALL_ROWS = 4,
     GPU_PITCH = 256,
     GPU_ROWS = 16,
@@ -87,7 +89,9 @@ pxg_status pxg_convolve_opencl(const pxg_problem *problem, const pxg_launch_requ
             table.columns[i].single = weights.single[i];
         }
     }
-    const bool small = weights.width <= LARGEST_SMALL_SIDE && weights.height <= LARGEST_SMALL_SIDE;
+    const int32_t side = MAX(weights.width, weights.height);
+    const bool light = request->gpu && problem->input.type == PXG_U8 && !weights.wide;
+    const bool small = side <= (light ? SMALL_SIDE_OF_BYTES : SMALL_SIDE);
     const pxg_stencil stencil = {
         .formula = pxg_convolve_formula_cl,
         .tuned = small ? pxg_convolve_tuned_cl : NULL,
@@ -96,7 +100,8 @@ pxg_status pxg_convolve_opencl(const pxg_problem *problem, const pxg_launch_requ
         .output_type = problem->input.type,
         .width = weights.width,
         .height = weights.height,
-        .rows = SMALL_ROWS,
+        .rows = side > SMALL_SIDE ? SMALL_ROWS / 2 : SMALL_ROWS,
+        .own_block = true,
     };
     pxg_launch_define(launch, "WIDE", weights.wide);
 

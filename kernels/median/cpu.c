@@ -10,6 +10,7 @@ enum { ROWS_OF_3 = 4, ROWS_OF_5 = 8, COST_OF_3 = 16, COST_OF_5 = 64 };
 #define NETWORK PXG_INLINE
 #define UNROLLED _Pragma("GCC unroll 16")
 #define MAX_ROWS PXG_BAND_MAX_ROWS
+#define THREE_WAY 0
 typedef pxg_u8v key;
 typedef struct {
     pxg_type type;
@@ -20,7 +21,7 @@ typedef struct {
 
 NETWORK key tap_at(window taps, int row, int column) {
     return pxg_order_keys(taps.type,
-                          pxg_load(taps.rows[row] + taps.offset + (size_t)column * taps.step));
+                          pxg_load_once(taps.rows[row] + taps.offset + (size_t)column * taps.step));
 }
 
 NETWORK key lower(window taps, key a, key b) {
@@ -31,9 +32,8 @@ NETWORK key higher(window taps, key a, key b) {
     return pxg_greatest(taps.type, a, b);
 }
 
-NETWORK void order(window taps, key a, key b, key *low, key *high) {
-    *low = lower(taps, a, b);
-    *high = pxg_other_key(taps.type, a, b, *low);
+NETWORK key other_of_two(window taps, key a, key b, key low) {
+    return pxg_other_key(taps.type, a, b, low);
 }
 
 #include "median/network.cl"
@@ -48,11 +48,7 @@ PXG_INLINE void compute(const void *context, const unsigned char *const *rows, s
                         size_t step, pxg_u8v *results) {
     const variant *self = context;
     const window taps = {self->type, rows, offset, step};
-    if (self->ksize == 3) {
-        medians_of_nine(taps, ROWS_OF_3, results);
-    } else {
-        medians_of_25(taps, ROWS_OF_5, results);
-    }
+    medians(taps, self->ksize, self->rows, results);
     UNROLLED
     for (int row = 0; row < self->rows; row++) {
         results[row] = pxg_order_keys(self->type, results[row]);

@@ -13,7 +13,11 @@ extern const char pxg_median_tuned_cl[];
 
 PXG_ISA_DISPATCH(pxg_median_cpu)
 
-enum { RUN = 128 }; /* elements */
+enum {
+    RUN = 128, /* elements */
+    ROWS = 4,
+    DEEP_ROWS = 6, /* where a GPU has the registers for them */
+};
 
 static int32_t window_side(const pxg_problem *problem) {
     return (int32_t)problem->params[PXG_MEDIAN_KSIZE].number;
@@ -81,13 +85,18 @@ static pxg_status reference(const pxg_problem *problem, pxg_cpu_code *code, pxg_
 static pxg_status opencl(const pxg_problem *problem, const pxg_launch_request *request,
                          pxg_launch *launch, pxg_error *error) {
     const int32_t side = window_side(problem);
+    const int32_t signs[] = {1, -1};
+    const bool deep = request->gpu && side == PXG_MEDIAN_MAX_KSIZE && problem->input.channels == 1;
     const pxg_stencil stencil = {.formula = pxg_median_formula_cl,
                                  .tuned = pxg_median_tuned_cl,
                                  .more_tuned = pxg_median_network_cl,
+                                 .table = signs,
+                                 .table_bytes = sizeof signs,
                                  .output_type = problem->input.type,
                                  .width = side,
                                  .height = side,
-                                 .rows = 4};
+                                 .rows = deep ? DEEP_ROWS : ROWS,
+                                 .own_block = problem->input.type != PXG_F32};
     pxg_launch_define(launch, "KSIZE", side);
     return pxg_stencil_plan(&stencil, problem->input, request, launch, error);
 }

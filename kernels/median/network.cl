@@ -2,34 +2,65 @@
  * two results, one above the other, share the merging of the rows that both cover. Compilers drop
  * the comparisons that cannot reach a median.
  *
- * The includer defines NETWORK to declare a function, UNROLLED, `key`, `window`, and:
- *     void order(window taps, key a, key b, key *low, key *high)
+ * The includer defines NETWORK to declare a function, UNROLLED, MAX_ROWS, `key`, `window`, and:
+ *     key tap_at(window taps, int row, int column)
  *     key lower(window taps, key a, key b), and higher
- *     key tap_at(window taps, int row, int column) */
+ *     key other_of_two(window taps, key a, key b, key low): `higher`, on another unit if there is
+ * one THREE_WAY says that one instruction picks from three keys. It needs other_of_three too. */
 
-NETWORK void exchange(window taps, key *keys, int low, int high) {
-    order(taps, keys[low], keys[high], &keys[low], &keys[high]);
+NETWORK void order(window taps, key a, key b, key *low, key *high) {
+    *low = lower(taps, a, b);
+    *high = other_of_two(taps, a, b, *low);
+}
+
+/* The same by comparisons alone, for as many as keep both units busy. */
+NETWORK void compare(window taps, key a, key b, key *low, key *high) {
+    *low = lower(taps, a, b);
+    *high = higher(taps, a, b);
 }
 
 NETWORK key clamped(window taps, key value, key low, key high) {
     return higher(taps, low, lower(taps, value, high));
 }
 
+/* With two-way instructions, a caller that has the same `b` and `c` shares the first. */
+NETWORK key lowest(window taps, key a, key b, key c) {
+    return THREE_WAY ? lower(taps, lower(taps, a, b), c) : lower(taps, a, lower(taps, b, c));
+}
+
+NETWORK key highest(window taps, key a, key b, key c) {
+    return THREE_WAY ? higher(taps, higher(taps, a, b), c) : higher(taps, a, higher(taps, b, c));
+}
+
+NETWORK void order_three(window taps, key a, key b, key c, key *sorted) {
+#if THREE_WAY
+    sorted[0] = lowest(taps, a, b, c);
+    sorted[2] = highest(taps, a, b, c);
+    sorted[1] = other_of_three(taps, a, b, c, sorted[0], sorted[2]);
+#else
+    order(taps, a, b, &sorted[0], &sorted[1]);
+    order(taps, sorted[1], c, &sorted[1], &sorted[2]);
+    order(taps, sorted[0], sorted[1], &sorted[0], &sorted[1]);
+#endif
+}
+
 NETWORK key middle_of(window taps, key a, key b, key c) {
-    key low;
-    key high;
-    order(taps, a, b, &low, &high);
-    return clamped(taps, c, low, high);
+    key sorted[3];
+#if THREE_WAY
+    order_three(taps, a, b, c, sorted);
+    return sorted[1];
+#else
+    order(taps, a, b, &sorted[0], &sorted[2]);
+    return clamped(taps, c, sorted[0], sorted[2]);
+#endif
 }
 
 NETWORK void sort_three(window taps, int row, key *sorted) {
-    order(taps, tap_at(taps, row, 0), tap_at(taps, row, 1), &sorted[0], &sorted[1]);
-    order(taps, sorted[1], tap_at(taps, row, 2), &sorted[1], &sorted[2]);
-    exchange(taps, sorted, 0, 1);
+    order_three(taps, tap_at(taps, row, 0), tap_at(taps, row, 1), tap_at(taps, row, 2), sorted);
 }
 
 /* With its rows sorted, the median of nine is that of the highest low, the middle of the middles,
- * and the lowest high. `rows` is even. */
+ * and the lowest high. */
 NETWORK void medians_of_nine(window taps, int rows, key *results) {
     key sorted[MAX_ROWS + 2][3];
     sort_three(taps, 0, sorted[0]);
@@ -38,14 +69,15 @@ NETWORK void medians_of_nine(window taps, int rows, key *results) {
     for (int top = 0; top < rows; top += 2) {
         sort_three(taps, top + 2, sorted[top + 2]);
         sort_three(taps, top + 3, sorted[top + 3]);
-        key low = higher(taps, sorted[top + 1][0], sorted[top + 2][0]);
-        key high = lower(taps, sorted[top + 1][2], sorted[top + 2][2]);
+        const key *upper = sorted[top + 1];
+        const key *under = sorted[top + 2];
         key middles[2];
-        order(taps, sorted[top + 1][1], sorted[top + 2][1], &middles[0], &middles[1]);
+        compare(taps, upper[1], under[1], &middles[0], &middles[1]);
         UNROLLED
         for (int i = 0; i < 2; i++) {
             const key *own = sorted[top + 3 * i];
-            results[top + i] = middle_of(taps, higher(taps, low, own[0]), lower(taps, high, own[2]),
+            results[top + i] = middle_of(taps, highest(taps, own[0], upper[0], under[0]),
+                                         lowest(taps, own[2], upper[2], under[2]),
                                          clamped(taps, own[1], middles[0], middles[1]));
         }
     }
@@ -66,9 +98,9 @@ NETWORK void interleave(window taps, const key *even, int evens, const key *odd,
 
 /* Each of these merges two sorted lists of that length, whose keys lie `step` apart. */
 NETWORK void merge_2(window taps, const key *a, const key *b, int step, key *merged) {
-    order(taps, a[0], b[0], &merged[0], &merged[1]);
-    order(taps, a[step], b[step], &merged[2], &merged[3]);
-    exchange(taps, merged, 1, 2);
+    compare(taps, a[0], b[0], &merged[0], &merged[1]);
+    compare(taps, a[step], b[step], &merged[2], &merged[3]);
+    compare(taps, merged[1], merged[2], &merged[1], &merged[2]);
 }
 
 NETWORK void merge_3(window taps, const key *a, const key *b, int step, key *merged) {
@@ -118,7 +150,6 @@ NETWORK key thirteenth(window taps, const key *twenty, const key *five) {
     return result;
 }
 
-/* `rows` is even. */
 NETWORK void medians_of_25(window taps, int rows, key *results) {
     key sorted[MAX_ROWS + 4][5];
     key pairs[MAX_ROWS / 2 + 1][10]; /* of rows 1 and 2, 3 and 4, and so on */
@@ -137,5 +168,14 @@ NETWORK void medians_of_25(window taps, int rows, key *results) {
         results[top] = thirteenth(taps, shared, sorted[top]);
         sort_five(taps, top + 5, sorted[top + 5]);
         results[top + 1] = thirteenth(taps, shared, sorted[top + 5]);
+    }
+}
+
+/* `rows` results, one below the other; an even number. */
+NETWORK void medians(window taps, int side, int rows, key *results) {
+    if (side == 3) {
+        medians_of_nine(taps, rows, results);
+    } else {
+        medians_of_25(taps, rows, results);
     }
 }

@@ -12,7 +12,7 @@ extern const char pxg_sobel_tuned_cl[];
 
 PXG_ISA_DISPATCH(pxg_sobel_cpu)
 
-enum { SIDE = 3, RUN = 1024 /* elements */ };
+enum { SIDE = 3, ROWS = 4, RUN = 1024 /* elements */ };
 
 static pxg_status describe(const pxg_problem *problem, pxg_description *description,
                            pxg_error *error) {
@@ -67,10 +67,9 @@ static pxg_status opencl(const pxg_problem *problem, const pxg_launch_request *r
     const pxg_stencil stencil = {.formula = pxg_sobel_formula_cl,
                                  .tuned = pxg_sobel_tuned_cl,
                                  .output_type = pxg_sobel_output_type(problem->input.type),
-                                 .width = 3,
-                                 .height = 3,
-                                 .rows = request->gpu ? 8 : 4,
-                                 .loads_first = true};
+                                 .width = SIDE,
+                                 .height = SIDE,
+                                 .rows = ROWS};
     pxg_launch_define(launch, "AXIS", problem->params[PXG_SOBEL_AXIS].choice);
     return pxg_stencil_plan(&stencil, problem->input, request, launch, error);
 }
