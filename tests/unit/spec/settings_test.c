@@ -7,7 +7,8 @@
 static const char every_key[] =
     "{name: n, operation: blur, size: 5x4, channels: 2, type: u16,"
     " params: {sigma: 0.12345678901234567}, input: checker, seed: 8999999999999999999,"
-    " backends: opencl:gpu, threads: 2, isa: avx2, memory: host_ptr, variant: plain,"
+    " backends: opencl:gpu, allow_absent: true, threads: 2, isa: avx2, memory: host_ptr, variant: "
+    "plain,"
     " row_padding: 3, offset: 1, guards: false, cache: cold, local_size: 16x4, build_options: "
     "-DA=1,"
     " tolerance: {abs: 1, rel: 0.33333333333333331, ulp: 4}, warmup: 0, iterations: 7, rounds: 3,"
