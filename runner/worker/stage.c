@@ -206,9 +206,10 @@ pxg_status pxg_serve_stage(pxg_server *server, json_t *request, json_t *reply, p
     if (status == PXG_OK && pxg_json_flag(request, "inputs")) {
         int64_t start_ns = pxg_clock_ns();
         status = write_inputs(&stage, &settings, error);
-        int64_t each_ns = (pxg_clock_ns() - start_ns) / (int64_t)(stage.task.frame_count - 1);
-        json_object_set_new(reply, "decode_ns",
-                            json_integer(pxg_settings_input_is_file(&settings) ? each_ns : 0));
+        int64_t all_ns = pxg_clock_ns() - start_ns;
+        int64_t files =
+            pxg_settings_input_is_file(&settings) ? (int64_t)stage.task.frame_count - 1 : 0;
+        json_object_set_new(reply, "decode_ns", json_integer(files > 0 ? all_ns / files : 0));
     }
     if (status == PXG_OK && pxg_json_flag(request, "reference")) {
         status = write_expected(&stage, &settings, reply, error);
