@@ -2,7 +2,6 @@
 #include "common/fold_sweep.h"
 #include "common/isa.h"
 
-
 enum { BYTES_PER_THREAD = 48 << 10 };
 
 /* A pxg_window's weights. */

@@ -33,6 +33,8 @@ typedef struct {
     int rungs;
     int tap_count;
     ptrdiff_t taps[PXG_FOLD_MAX_KSIZE];
+    bool has_surplus;
+    ptrdiff_t surplus; /* a pixel that two taps hold, and that a sum must lose again */
 } pxg_ladder;
 
 typedef struct {
@@ -51,26 +53,34 @@ typedef struct {
     int parity;                 /* of the row being written */
 } pxg_sweep;
 
-/* Only sums mind if a pixel is taken twice. */
-static inline pxg_ladder pxg_ladder_with(int rungs, pxg_fold_kind kind, int ksize, ptrdiff_t step) {
+/* The last tap may overlap the one before: at will for the least and the greatest, by one pixel
+ * for a sum of integers, and never for a sum of floats. */
+static inline pxg_ladder pxg_ladder_with(int rungs, pxg_fold fold, int ksize, ptrdiff_t step) {
     pxg_ladder ladder = {.rungs = rungs};
+    ladder.has_surplus =
+        rungs > 1 && pxg_fold_sums_integers(fold) && (ksize + 1) % PXG_LADDER_RADIX == 0;
+    int overlap = fold.kind == PXG_FOLD_MEAN ? ladder.has_surplus : ksize;
     int rung = rungs - 1;
     for (int done = 0; done < ksize; done += 1 << 2 * rung) {
-        while (rung > 0 && 1 << 2 * rung > (kind == PXG_FOLD_MEAN ? ksize - done : ksize)) {
+        while (rung > 0 && 1 << 2 * rung > MIN(ksize, ksize - done + overlap)) {
             rung--;
         }
-        int pixel = MIN(done, ksize - (1 << 2 * rung)) - ksize / 2;
-        ladder.taps[ladder.tap_count++] = rung * 2 * PXG_SWEEP_LINE_BYTES + pixel * step;
+        ladder.surplus = (MIN(done, ksize - (1 << 2 * rung)) - ksize / 2) * step;
+        ladder.taps[ladder.tap_count++] = rung * 2 * PXG_SWEEP_LINE_BYTES + ladder.surplus;
     }
     return ladder;
 }
 
+static inline int pxg_ladder_cost(const pxg_ladder *ladder) {
+    return PXG_LADDER_RUNG_TAPS * ladder->rungs + ladder->tap_count + ladder->has_surplus;
+}
+
 /* The cheapest. `step` is the size of a pixel's values. */
-static inline pxg_ladder pxg_ladder_of(pxg_fold_kind kind, int ksize, ptrdiff_t step) {
-    pxg_ladder best = pxg_ladder_with(1, kind, ksize, step);
+static inline pxg_ladder pxg_ladder_of(pxg_fold fold, int ksize, ptrdiff_t step) {
+    pxg_ladder best = pxg_ladder_with(1, fold, ksize, step);
     for (int rungs = 2; rungs <= PXG_LADDER_RUNGS; rungs++) {
-        pxg_ladder other = pxg_ladder_with(rungs, kind, ksize, step);
-        if (other.tap_count + PXG_LADDER_RUNG_TAPS * (rungs - best.rungs) < best.tap_count) {
+        pxg_ladder other = pxg_ladder_with(rungs, fold, ksize, step);
+        if (pxg_ladder_cost(&other) < pxg_ladder_cost(&best)) {
             best = other;
         }
     }
@@ -210,6 +220,19 @@ PXG_INLINE void pxg_sweep_running(const pxg_sweep *sweep, int32_t y, bool first_
                    y + sweep->radius, pxg_sweep_row(sweep, leaving));
 }
 
+/* Asks for the halos of row y, and gives the rest to pxg_sweep_along. */
+PXG_INLINE void pxg_sweep_look_ahead(pxg_sweep *sweep, int64_t y) {
+    const pxg_strip *strip = &sweep->strip;
+    const unsigned char *row = pxg_sweep_row(sweep, y) - strip->start;
+    for (size_t at = strip->start; at < strip->first; at += PXG_LINE_BYTES) {
+        pxg_prefetch(row + at);
+    }
+    for (size_t at = strip->end; at < strip->stop + PXG_LINE_BYTES; at += PXG_LINE_BYTES) {
+        pxg_prefetch(row + MIN(at, strip->stop - 1));
+    }
+    sweep->ahead = row + strip->first;
+}
+
 /* Fills the rungs above the columns. */
 PXG_INLINE void pxg_sweep_climb(const pxg_sweep *sweep) {
     const pxg_fold fold = sweep->fold;
@@ -252,7 +275,7 @@ PXG_INLINE pxg_u8v pxg_sweep_along(const void *context, size_t offset) {
     const unsigned char *centre = pxg_sweep_middle(sweep) + offset * pxg_fold_parts(fold);
     const ptrdiff_t *taps = sweep->ladder->taps;
     int tap_count = sweep->known_taps ? sweep->known_taps : sweep->ladder->tap_count;
-    __builtin_prefetch(sweep->ahead + offset, 0, 2);
+    pxg_prefetch(sweep->ahead + offset);
     pxg_u8v values[2] = {0};
     for (size_t part = 0; part < pxg_fold_parts(fold); part++) {
         values[part] = pxg_load(centre + taps[0] + part * PXG_VECTOR_BYTES);
@@ -262,6 +285,11 @@ PXG_INLINE pxg_u8v pxg_sweep_along(const void *context, size_t offset) {
             pxg_u8v value = pxg_load(centre + taps[k] + part * PXG_VECTOR_BYTES);
             values[part] = pxg_fold_combine(fold, values[part], value);
         }
+    }
+    if (pxg_fold_sums_integers(fold) && !sweep->known_taps && sweep->ladder->has_surplus) {
+        const unsigned char *surplus = centre + sweep->ladder->surplus;
+        values[0] = pxg_fold_subtract(fold, values[0], pxg_load(surplus));
+        values[1] = pxg_fold_subtract(fold, values[1], pxg_load(surplus + PXG_VECTOR_BYTES));
     }
     if (sweep->wide) {
         return pxg_narrow_to_u8(
@@ -278,7 +306,7 @@ PXG_INLINE void pxg_sweep_rows(pxg_fold fold, bool wide, int known_taps, const p
     int32_t ksize = pxg_fold_ksize(call->problem);
     size_t parts = pxg_fold_parts(fold);
     size_t step = (size_t)output.shape.channels * pxg_type_bytes(fold.type) * parts;
-    const pxg_ladder ladder = pxg_ladder_of(fold.kind, ksize, (ptrdiff_t)step);
+    const pxg_ladder ladder = pxg_ladder_of(fold, ksize, (ptrdiff_t)step);
     pxg_sweep sweep = {.fold = fold,
                        .wide = wide,
                        .known_taps = known_taps,
@@ -298,7 +326,7 @@ PXG_INLINE void pxg_sweep_rows(pxg_fold fold, bool wide, int known_taps, const p
         sweep.strip = pxg_strip_of(output.shape, sweep.radius, first, first + MIN(bytes, left));
         for (int32_t y = first_row; y < end_row; y++) {
             sweep.parity = y % 2;
-            sweep.ahead = pxg_sweep_row(&sweep, y + sweep.radius + 1) + (first - sweep.strip.start);
+            pxg_sweep_look_ahead(&sweep, y + sweep.radius + 1);
             if (pxg_fold_sums_integers(fold)) {
                 pxg_sweep_running(&sweep, y, y == first_row);
             } else {

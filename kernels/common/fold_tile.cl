@@ -9,21 +9,20 @@
 #define SPAN_ELEMENTS (4 * WORD_ELEMENTS)
 #define CELL_ROWS (32 / CELL_BITS)
 #define PLANES (ROWS / CELL_ROWS)
-#define COLUMNS (TILE + 2 * MAX_HALO)
-#define ROW_SPANS (TILE / SPAN_ELEMENTS + 1)
 #define RUN (ROWS + 1) /* odd, so that neighbouring items use different banks */
+#define RUN_ELEMENTS (RUN * CHANNELS)
+#define RUNS ((TILE + RUN_ELEMENTS - 1) / RUN_ELEMENTS) /* the last one's surplus is not stored */
+#define COLUMNS ((RUNS * RUN_ELEMENTS + 3) / 4 * 4 + 2 * MAX_HALO)
+#define ROW_SPANS (RUNS * RUN_ELEMENTS / SPAN_ELEMENTS + 2)
 
 /* The values in one word. What a type leaves unused costs a GPU nothing. */
 typedef JOIN(VALUE, 4) lanes;
 
-/* Result i, below `count`, is the fold of READ(i) to READ(i + ksize - 1): what all of them share,
- * with a suffix of what comes before and a prefix of what follows. */
-#define FOLD_RUN(results, count, ksize, READ)                                                      \
+/* Makes result i, below `count`, the fold of READ(i) to READ(i + ksize - 1). They all share those
+ * from count - 1 to ksize - 1, and add a suffix of what comes before and a prefix of what follows.
+ */
+#define FOLD_RUN(results, count, ksize, shared, READ)                                              \
     do {                                                                                           \
-        lanes shared = READ(count - 1);                                                            \
-        _Pragma("unroll 8") for (int i = count; i < ksize; i++) {                                  \
-            shared = COMBINE(shared, READ(i));                                                     \
-        }                                                                                          \
         results[count - 1] = shared;                                                               \
         _Pragma("unroll") for (int i = count - 2; i >= 0; i--) {                                   \
             results[i] = COMBINE(results[i + 1], READ(i));                                         \
@@ -96,7 +95,7 @@ lanes lift_cell(uint cell) {
 
 uint4 finish_cell(lanes sums, pxg_divisor divisor) {
     if (TYPE == 0) {
-        sums.y = NARROW ? sums.x >> 16 : sums.y;
+        sums.y = MAX_KSIZE * MAX_KSIZE * 255 <= USHRT_MAX ? sums.x >> 16 : sums.y;
         sums.x -= sums.y << 16;
     }
     return mul_hi(sums + divisor.half_count, (uint4)divisor.multiplier) >> divisor.shift;
@@ -119,9 +118,21 @@ void fold_down(SOURCE(input), int row_elements, int height, int ksize, int index
     int last = height - 1 - highest;
     __global const uchar *start = ROW(input, highest) + (uint)(index - overlap) * sizeof(element);
     lanes results[ROWS];
-#define READ_BELOW(i)                                                                              \
+#define READ_WITHIN(i, last)                                                                       \
     lift_word(start + (size_t)(uint)max(min(skipped + (i), last), 0) * input_pitch)
-    FOLD_RUN(results, ROWS, ksize, READ_BELOW);
+#define READ_BELOW(i) READ_WITHIN(i, last)
+    /* ROWS loads are in flight at once. Those beyond the shared rows repeat the last of them, which
+     * a sum leaves out. */
+    int last_shared = min(last, ksize - 1 + skipped);
+    lanes shared = MEAN ? (lanes)0 : READ_BELOW(ROWS - 1);
+    for (int first = ROWS - 1; first < (MAX_KSIZE < 2 * ROWS ? ROWS : ksize); first += ROWS) {
+#pragma unroll
+        for (int i = 0; i < ROWS; i++) {
+            lanes value = READ_WITHIN(first + i, last_shared);
+            shared = COMBINE(shared, !MEAN || first + i < ksize ? value : (lanes)0);
+        }
+    }
+    FOLD_RUN(results, ROWS, ksize, shared, READ_BELOW);
 #pragma unroll
     for (int plane = 0; plane < PLANES; plane++) {
         uint4 cell = 0;
@@ -145,6 +156,7 @@ void fold_down(SOURCE(input), int row_elements, int height, int ksize, int index
 
 /* Gives columns [first, end) of the tile, which lie outside the row, the edge pixel's cells. */
 void replicate(__local uint (*cells)[COLUMNS], int left, int width, int first, int end) {
+#pragma unroll 1
     for (int column = first + item_in_group(); column < end; column += group_items()) {
         int source = element_within(left, column, width) - left;
         for (int plane = 0; plane < PLANES; plane++) {
@@ -163,7 +175,12 @@ void fold_along(TARGET(output), int ksize, pxg_divisor divisor, uint y, __local 
                 __local element *results) {
     lanes values[RUN];
 #define READ_BESIDE(i) lift_cell(cells[(i)*CHANNELS])
-    FOLD_RUN(values, RUN, ksize, READ_BESIDE);
+    lanes shared = READ_BESIDE(RUN - 1);
+#pragma unroll 4
+    for (int i = RUN; i < ksize; i += 2) {
+        shared = COMBINE(COMBINE(shared, READ_BESIDE(i)), READ_BESIDE(i + 1));
+    }
+    FOLD_RUN(values, RUN, ksize, shared, READ_BESIDE);
 #pragma unroll
     for (int row = 0; row < CELL_ROWS; row++) {
         __local element *target =
@@ -219,16 +236,14 @@ __kernel void fold_tile(SOURCE(input), TARGET(output), int width, int height, in
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    int runs = (count + RUN * CHANNELS - 1) / (RUN * CHANNELS);
     replicate(cells, left, width, -halo, -before);
-    replicate(cells, left, width, min(rest, TILE + halo), runs * RUN * CHANNELS + halo);
+    replicate(cells, left, width, min(rest, count + halo), count + halo);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    for (uint n = item_in_group(); n < PLANES * TILE / RUN; n += group_items()) {
-        int plane = n / (TILE / RUN);
-        int run = n % (TILE / RUN) / CHANNELS;
-        int column = run * RUN * CHANNELS + n % CHANNELS;
-        if (run < runs) {
+    for (uint n = item_in_group(); n < PLANES * RUNS * CHANNELS; n += group_items()) {
+        int plane = n / (RUNS * CHANNELS);
+        int column = n / CHANNELS % RUNS * RUN_ELEMENTS + n % CHANNELS;
+        if (column < count) {
             fold_along(PASS(output), ksize, divisor, (uint)top + plane * CELL_ROWS,
                        cells[plane] + MAX_HALO - halo + column,
                        (__local element *)results[plane * CELL_ROWS] + column);

@@ -30,7 +30,7 @@ typedef struct {
 
 /* For `along` to call, so that the next row arrives while this one is being stored. */
 PXG_INLINE void pxg_separable_prefetch(const pxg_window *window, size_t offset) {
-    __builtin_prefetch(window->ahead + offset, 0, 2);
+    pxg_prefetch(window->ahead + offset);
 }
 
 /* The functions must be PXG_INLINE, and the sizes constants. */

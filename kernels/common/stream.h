@@ -14,6 +14,11 @@ static inline bool pxg_stream_pays(pxg_shape output) {
            pxg_shape_row_bytes(output) >= PXG_STREAM_FROM_ROW_BYTES;
 }
 
+/* Asks for a line that will be read soon, without taking room in L1. */
+PXG_INLINE void pxg_prefetch(const void *address) {
+    __builtin_prefetch(address, 0, 2);
+}
+
 /* The vector that belongs `offset` bytes into a run. Must be PXG_INLINE. */
 typedef pxg_u8v pxg_vector_source(const void *context, size_t offset);
 

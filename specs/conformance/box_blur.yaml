@@ -23,7 +23,7 @@ workloads:
   # the same result.
   - &aligned
     name: box_blur-aligned
-    size: [16x2, 592x1, 592x35]
+    size: [16x2, 608x1, 608x35]
     params: {ksize: [7, 9, 15, 17, 63]}
   - {<<: *aligned, type: u16, channels: 2, params: {ksize: 31}}
   - {<<: *aligned, type: f32, channels: 1, params: {ksize: [17, 63]}}
@@ -44,6 +44,13 @@ workloads:
     type: f32
     params: {ksize: [3, 9]}
 
+  - name: box_blur-image
+    backends: [opencl]
+    memory: image
+    size: 33x9
+    channels: 4
+    params: {ksize: 7}
+
   # The rows are wider than a strip.
   - name: box_blur-isa
     backends: [openmp]
@@ -62,6 +69,6 @@ workloads:
 
   # The largest sums, in 16 bits and in 32.
   - name: box_blur-extremes
-    size: 592x35
+    size: 608x35
     input: extremes
     params: {ksize: [5, 15, 17, 63]}

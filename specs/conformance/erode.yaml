@@ -23,7 +23,7 @@ workloads:
   # the same result.
   - &aligned
     name: erode-aligned
-    size: [16x2, 592x1, 592x35]
+    size: [16x2, 608x1, 608x35]
     params: {ksize: [7, 9, 15, 17, 63]}
   - {<<: *aligned, type: u16, channels: 1, params: {ksize: [17, 63]}}
   - {<<: *aligned, type: f32, channels: 4, params: {ksize: 7}}
@@ -32,7 +32,7 @@ workloads:
   - &misaligned
     name: erode-misaligned
     offset: 1
-    size: [1x1, 5x131, 1031x1, 1031x18]
+    size: [1x1, 5x131, 1931x1, 1931x18]
     channels: 2
     input: [noise, gradient]
     params: {ksize: [21, 47]}
@@ -43,6 +43,13 @@ workloads:
     size: [1x1, 33x9]
     type: f32
     params: {ksize: [3, 9]}
+
+  - name: erode-image
+    backends: [opencl]
+    memory: image
+    size: 33x9
+    channels: 4
+    params: {ksize: 7}
 
   # The rows are wider than a strip.
   - name: erode-isa

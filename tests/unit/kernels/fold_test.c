@@ -181,20 +181,31 @@ START_TEST(cpu_code_matches_at_any_ksize) {
 }
 END_TEST
 
-START_TEST(launch_plans_fit_the_local_memory) {
-    pxg_launch_request request = {.gpu = true, .max_group_items = 16, .max_group_size = {8, 16}};
-    pxg_problem problem = window(PXG_FOLD_MAX_KSIZE);
-    problem.input = (pxg_shape){1000, 100, 4, (pxg_type)_i};
-    for (int fits = 0; fits < 2; fits++) {
-        request.local_memory_bytes = fits ? 32768 : 4096; /* the least that OpenCL 1.2 promises */
-        pxg_launch launch = {0};
-        pxg_error error;
-        ck_assert_int_eq(pxg_box_blur_operation.opencl(&problem, &request, &launch, &error),
-                         PXG_OK);
-        ck_assert(!launch.overfull);
-        ck_assert_str_eq(launch.passes[0].entry, fits ? "fold_tile" : "stencil_plain");
-        ck_assert_uint_le(launch.passes[0].local_size[0], 8);
-        free(launch.buffers[0].data);
+static const char *planned_entry(pxg_fold_kind kind, pxg_shape shape, int ksize,
+                                 size_t local_bytes) {
+    const pxg_launch_request request = {.gpu = true,
+                                        .max_group_items = 16,
+                                        .max_group_size = {8, 16},
+                                        .local_memory_bytes = local_bytes};
+    pxg_problem problem = window(ksize);
+    problem.input = shape;
+    pxg_launch launch = {0};
+    pxg_error error;
+    ck_assert_int_eq(operations[kind]->opencl(&problem, &request, &launch, &error), PXG_OK);
+    ck_assert(!launch.overfull);
+    free(launch.buffers[0].data);
+    return launch.passes[0].entry;
+}
+
+/* The plain kernel is a hundred times slower on these, and OpenCL 1.2 promises 32 KiB. */
+START_TEST(large_windows_are_tiled_unless_local_memory_is_short) {
+    pxg_fold_kind kind = (pxg_fold_kind)(_i / TYPES);
+    for (int32_t channels = 1; channels <= PXG_MAX_CHANNELS; channels++) {
+        pxg_shape shape = {1000, 100, channels, (pxg_type)(_i % TYPES)};
+        for (int ksize = 7; ksize <= PXG_FOLD_MAX_KSIZE; ksize += 2) {
+            ck_assert_str_eq(planned_entry(kind, shape, ksize, 32768), "fold_tile");
+        }
+        ck_assert_str_eq(planned_entry(kind, shape, PXG_FOLD_MAX_KSIZE, 1024), "stencil_plain");
     }
 }
 END_TEST
@@ -208,5 +219,6 @@ void pxg_test_register(TCase *tests) {
     tcase_add_test(tests, sums_of_huge_floats_do_not_overflow);
     tcase_add_loop_test(tests, cpu_code_matches_at_any_size, 0, KINDS * TYPES);
     tcase_add_loop_test(tests, cpu_code_matches_at_any_ksize, 0, KINDS * TYPES);
-    tcase_add_loop_test(tests, launch_plans_fit_the_local_memory, 0, TYPES);
+    tcase_add_loop_test(tests, large_windows_are_tiled_unless_local_memory_is_short, 0,
+                        KINDS * TYPES);
 }
