@@ -58,7 +58,7 @@ def test_a_spec_s_pack_is_replayed_replaced_and_compared(pixelgate, own_pack):
 
 @pytest.mark.parametrize("packs, part", [
     ("absent.so", "is it built?"),
-    (str(pack("probe_future")), "probe_future.so was built for version 2"),
+    (str(pack("probe_future")), "probe_future.so was built for version 3"),
     (str(pack("copier")), "is not a pack"),
     ({"sweep": [str(pack("probe"))]}, "cannot be swept"),
 ])

@@ -148,7 +148,7 @@ def test_a_bad_spec_gets_its_place_and_nothing_runs(pixelgate):
     (["run", "spec.yaml", "--out", "spec.yaml/out"], "spec.yaml/out"),
     (["run", "spec.yaml", "--pack", "absent.so"], "absent.so"),
     (["run", "spec.yaml", "--pack", "spec.yaml"], "cannot load the pack"),
-    (["run", "spec.yaml", "--pack", pack("probe_future")], "version 2"),
+    (["run", "spec.yaml", "--pack", pack("probe_future")], "version 3"),
     (["run", "absent.yaml"], "absent.yaml"),
 ])
 def test_a_bad_command_line_exits_2_with_the_cause(pixelgate, arguments, part):

@@ -7,7 +7,7 @@
 #include <pixelgate/launch.h>
 
 /* Rises with any change to the layout or meaning of what this header declares. */
-enum { PXG_PACK_VERSION = 1 };
+enum { PXG_PACK_VERSION = 2 };
 
 enum { PXG_MAX_PARAMS = 8, PXG_MAX_NUMBERS = 1024 };
 
