@@ -32,8 +32,10 @@ pxg_phrase pxg_word_crossover(const json_t *crossover) {
         WORD(phrase, "never wins, up to %s", largest);
     } else if (pxg_field_is(crossover, "verdict", "sometimes")) {
         WORD(phrase, "wins at some sizes, but not at %s", largest);
+    } else if (json_object_get(crossover, "below")) {
+        WORD(phrase, "overtakes gradually, between %s and %s", pxg_field_text(crossover, "below"), size);
     } else if (*size) {
-        WORD(phrase, "clearly wins only from %s", size);
+        WORD(phrase, "wins from %s, and is too close to call below", size);
     } else {
         WORD(phrase, "is at best too close to call, up to %s", largest);
     }

@@ -2,6 +2,7 @@
 """Checks each crossover that `pixelgate explain` reported, by a direct `run` on either side of it.
 
 The CPU must win at half the size, and the device at twice the size. Exits 1 unless all do.
+Gradual changes are checked at their two ends, and counted apart: they promise less.
 Run it in the folder in which `explain` ran; further options, such as --plugin, go to `run`.
 """
 
@@ -26,6 +27,7 @@ class Duel:
     device: Json
     rivals: list[Json]
     expected: str
+    gradual: bool
 
 
 def workload_of(probe: Json, case: Json, data: Json) -> Json:
@@ -46,19 +48,23 @@ def duels_of(entry: Json, evidence: Json, case: Json) -> Iterator[Duel]:
     own = next(p for p in probes if p["role"] == "case" and p["id"] == entry["id"])
     rivals = [p for p in probes if p["role"] == "rival" and "keys" in p and p["status"] == "pass"]
     for crossover in entry.get("crossovers", []):
-        if crossover["verdict"] != "from":
+        gradual = "below" in crossover
+        if crossover["verdict"] != "from" and not gradual:
             continue
         mode = crossover["mode"]
-        for side, expected in (("half", "cpu"), ("twice", "device")):
+        claim = f"{mode} {'by' if gradual else 'from'} {crossover['size']}"
+        for side, expected in zip(("below", "size") if gradual else ("half", "twice"),
+                                  ("cpu", "device")):
             data = evidence["sizes"][crossover[side]]
             device = workload_of(own, case, data)
             device["memory"] = entry["memory"] if mode == "resident" else mode
             yield Duel(
-                f"{entry['id']} {mode} from {crossover['size']}: at {crossover[side]}",
+                f"{entry['id']} {claim}: at {crossover[side]}",
                 "kernel" if mode == "resident" else "total",
                 device,
                 [workload_of(rival, case, data) for rival in rivals],
                 expected,
+                gradual,
             )
 
 
@@ -120,9 +126,12 @@ def main() -> int:
     command = [arguments.pixelgate, "run", *further]
     times = run_directly(workloads, command, arguments.rounds) if duels else {}
     sides = [confirm(duel, times) for duel in duels]
-    confirmed = sum(half and twice for half, twice in zip(sides[::2], sides[1::2]))
-    print(f"{confirmed} of {len(duels) // 2} crossovers confirmed on both sides")
-    return 0 if all(sides) else 1
+    held: dict[bool, list[bool]] = {False: [], True: []}
+    for duel, lower, upper in zip(duels[::2], sides[::2], sides[1::2]):
+        held[duel.gradual].append(lower and upper)
+    print(f"{sum(held[False])} of {len(held[False])} crossovers confirmed on both sides, and"
+          f" {sum(held[True])} of {len(held[True])} gradual changes")
+    return 0 if all(held[False]) else 1
 
 
 if __name__ == "__main__":

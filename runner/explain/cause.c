@@ -58,11 +58,11 @@ bool pxg_facts_can_be_tuned(const pxg_facts *facts) {
            pxg_probe_ns(facts->own, "kernel") >= much_faster * pxg_probe_ns(facts->tuned, "kernel");
 }
 
-/* To the whole call, or to who wins. */
+/* To the whole call in its best memory mode, or to who wins. */
 static bool tuning_matters(const pxg_facts *facts) {
-    const double share_of_call = 0.25;
+    const double share_of_call = 0.2;
     double saving_ns = pxg_probe_ns(facts->own, "kernel") - pxg_probe_ns(facts->tuned, "kernel");
-    return saving_ns >= share_of_call * pxg_probe_ns(facts->own, "total") ||
+    return saving_ns >= share_of_call * pxg_probe_ns(facts->best_mode, "total") ||
            (facts->cpu && !wins(facts, facts->own, "kernel") &&
             wins(facts, facts->tuned, "kernel"));
 }

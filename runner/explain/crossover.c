@@ -48,15 +48,17 @@ static size_t first_lasting_win(const pxg_curve *curve) {
     return first;
 }
 
-/* A crossover is a size at half of which the CPU was seen to win, and from twice which the device.
- * Of two such, it is the one where the times are nearer. NULL if there is none. */
+/* A crossover is a size at half of which the CPU was seen to win, and from twice which the device,
+ * each by enough to last: a shared CPU's speed drifts between runs by more than a lead needs within
+ * one. Of two such sizes, it is the one where the times are nearer. NULL if there is none. */
 static const pxg_point *find_crossover(const pxg_curve *curve, size_t first_win) {
+    const double lasting_lead = log(1.5);
     const pxg_point *best = NULL;
     for (size_t i = first_win > 1 ? first_win - 1 : 1; i <= first_win && i + 1 < curve->count;
          i++) {
         const pxg_point *point = &curve->points[i];
         bool framed = point[-1].winner == PXG_CPU_WINS && point[-1].step == point->step - 1 &&
-                      point[1].step == point->step + 1;
+                      point[1].step == point->step + 1 && -lead(curve, point - 1) >= lasting_lead && lead(curve, point + 1) >= lasting_lead;
         if (framed && (!best || fabs(lead(curve, point)) < fabs(lead(curve, best)))) {
             best = point;
         }
@@ -114,6 +116,11 @@ json_t *pxg_curve_crossover(const pxg_curve *curve, const char *mode) {
         json_object_set(crossover, "twice", json_object_get(found[1].device, "size"));
     } else if (first_win > 0 && first_win < curve->count) {
         json_object_update_new(crossover, size_of(&curve->points[first_win]));
+        for (const pxg_point *point = curve->points; point < curve->points + first_win; point++) {
+            if (point->winner == PXG_CPU_WINS) {
+                json_object_set(crossover, "below", json_object_get(point->device, "size"));
+            }
+        }
     }
     json_object_set_new(crossover, "points", list_points(curve));
     return crossover;

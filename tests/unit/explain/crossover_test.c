@@ -34,11 +34,12 @@ static const struct {
     const char *verdict;
     const char *size;
 } verdicts[] = {
-    {"CC=DD", "from", "4x1"},   {"CcDD", "from", "2x1"},    {"CCdD", "from", "4x1"},
-    {"CCd", "from", "2x1"},     {"D.C=D.D", "from", "8x1"}, {"C.C.c", "never", ""},
-    {"d.D", "always", ""},      {"C==D", "close", "8x1"},   {"C.D", "close", "4x1"},
-    {"C=.D", "close", "8x1"},   {"C.c=", "close", ""},      {"CC~~", "close", ""},
+    {"CC=DD", "from", "4x1"}, {"CcDD", "from", "2x1"}, {"CCdD", "from", "4x1"},
+    {"CCD", "from", "2x1"}, {"D.C=D.D", "from", "8x1"}, {"C.C.c", "never", ""},
+    {"d.D", "always", ""}, {"C==D", "close", "8x1"}, {"C.D", "close", "4x1"},
+    {"C=.D", "close", "8x1"}, {"C.c=", "close", ""}, {"CC~~", "close", ""},
     {"CdD.c", "sometimes", ""}, {"C=DD=", "sometimes", ""}, {"=", "close", ""},
+    {"Cc=DD", "close", "8x1"}, {"CC=dD", "close", "8x1"},
 };
 
 START_TEST(a_crossover_needs_a_clear_winner_on_either_side) {
