@@ -130,8 +130,8 @@ static pxg_status make_buffers(pxg_cl_passes *passes, const pxg_task *task, pxg_
         if (pxg_cl_memory_fits(device, buffer->bytes, error) != PXG_OK) {
             return PXG_UNSUPPORTED;
         }
-        cl_mem_flags flags =
-            buffer->data ? CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE;
+        cl_mem_flags flags = buffer->data ? CL_MEM_COPY_HOST_PTR : 0;
+        flags |= buffer->data && !buffer->writable ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
         cl_int code = CL_SUCCESS;
         passes->buffers[i] =
             clCreateBuffer(device->context, flags, buffer->bytes, buffer->data, &code);

@@ -1,5 +1,6 @@
-/* Byte i of a row is counted in table i % tables, so that equal neighbours do not wait for each
- * other's increment. */
+/* Counting is bound by its stores. Byte i of a row goes to table i % TABLES, so that equal
+ * neighbours do not wait for each other. In a large range, two neighbours share one store, to a
+ * table of all pairs of values. */
 #include "common/isa.h"
 #include "common/vector.h"
 #include "histogram/histogram.h"
@@ -7,74 +8,124 @@
 #include <endian.h>
 
 enum {
+    BINS = PXG_HISTOGRAM_BINS,
     BYTES_PER_THREAD = 16 << 10,
-    MOST_TABLES = 12,
-    TABLE_PITCH = PXG_HISTOGRAM_BINS + 16, /* no two tables are a page apart */
-    STEP_BYTES = 48,                       /* whole words, and a multiple of any count of tables */
+    PAIRS_FROM_BYTES = 96 << 10, /* less does not repay clearing and adding up their table */
+    TABLES = 12,                 /* a multiple of every channel count */
+    TABLE_PITCH = BINS + 16,     /* no two tables are a page apart */
+    STEP_BYTES = 4 * TABLES,
 };
 
 typedef struct {
-    uint32_t counts[PXG_HISTOGRAM_BINS * PXG_MAX_CHANNELS];
-    uint32_t tables[MOST_TABLES][TABLE_PITCH];
+    uint32_t counts[BINS * PXG_MAX_CHANNELS];
+    uint32_t tables[TABLES][TABLE_PITCH];
+    /* At 256 * second + first, modulo 256: what wraps goes to the first two tables. */
+    uint8_t pairs[BINS * BINS];
 } scratch;
 
-PXG_INLINE void count_run(uint32_t (*restrict tables)[TABLE_PITCH], size_t table_count,
-                          const uint8_t *restrict run, size_t bytes) {
+static void count_singles(scratch *restrict own, const uint8_t *restrict run, size_t bytes) {
     size_t done = 0;
-    for (; done + STEP_BYTES <= bytes; done += STEP_BYTES) {
+    for (; done + TABLES <= bytes; done += TABLES) {
 #pragma GCC unroll 12
-        for (size_t at = 0; at < STEP_BYTES; at += sizeof(uint32_t)) {
-            uint32_t word = 0;
-            memcpy(&word, run + done + at, sizeof word);
-            word = le32toh(word);
-#pragma GCC unroll 4
-            for (size_t i = 0; i < sizeof word; i++) {
-                tables[(at + i) % table_count][word >> (8 * i) & UINT8_MAX]++;
-            }
+        for (size_t i = 0; i < TABLES; i++) {
+            own->tables[i][run[done + i]]++;
         }
     }
-    for (; done < bytes; done++) {
-        tables[done % table_count][run[done]]++;
+    for (size_t i = 0; done + i < bytes; i++) {
+        own->tables[i][run[done + i]]++;
     }
 }
 
-PXG_INLINE void count_rows(const pxg_call *call, int32_t first, int32_t end, size_t table_count) {
-    const pxg_image *input = &call->inputs[0];
-    size_t channels = (size_t)input->shape.channels;
-    size_t bytes = pxg_shape_row_bytes(input->shape);
-    if (input->pitch_bytes == bytes) {
-        bytes *= (size_t)(end - first);
-        end = first + 1;
+/* Of every `group` bytes, which are whole pixels, the first two are a pair. */
+PXG_INLINE void count_pairs(scratch *restrict own, const uint8_t *restrict run, size_t bytes,
+                            size_t group) {
+    for (; bytes >= STEP_BYTES; run += STEP_BYTES, bytes -= STEP_BYTES) {
+        /* In a flat area, each increment of the one pair would wait for the last. */
+        if (memcmp(run, run + TABLES, sizeof(uint64_t)) == 0 &&
+            memcmp(run, run + TABLES, STEP_BYTES - TABLES) == 0) {
+#pragma GCC unroll 12
+            for (size_t i = 0; i < TABLES; i++) {
+                own->tables[i][run[i]] += STEP_BYTES / TABLES;
+            }
+            continue;
+        }
+#pragma GCC unroll 24
+        for (size_t at = 0; at < STEP_BYTES; at += group) {
+            uint16_t pair = 0;
+            memcpy(&pair, run + at, sizeof pair);
+            if (__builtin_expect(++own->pairs[le16toh(pair)] == 0, false)) {
+                own->tables[0][run[at]] += UINT8_MAX + 1;
+                own->tables[1][run[at + 1]] += UINT8_MAX + 1;
+            }
+            for (size_t i = at + sizeof pair; i < at + group; i++) {
+                own->tables[i % TABLES][run[i]]++;
+            }
+        }
     }
-    scratch *own = call->scratch;
-    memset(own->tables, 0, table_count * sizeof own->tables[0]);
-    for (int32_t y = first; y < end; y++) {
-        count_run(own->tables, table_count, pxg_image_row(input, y), bytes);
+    count_singles(own, run, bytes);
+}
+
+static void add_up_pairs(scratch *own) {
+    uint16_t firsts[BINS] = {0};
+    for (size_t second = 0; second < BINS; second++) {
+        uint16_t sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (size_t first = 0; first < BINS; first++) {
+            firsts[first] += own->pairs[second * BINS + first];
+            sum += own->pairs[second * BINS + first];
+        }
+        own->tables[1][second] += sum;
     }
-    for (size_t table = table_count - 1; table >= channels; table--) {
-        for (size_t bin = 0; bin < PXG_HISTOGRAM_BINS; bin++) {
+    for (size_t first = 0; first < BINS; first++) {
+        own->tables[0][first] += firsts[first];
+    }
+}
+
+static void add_up_tables(scratch *own, size_t channels) {
+    for (size_t table = TABLES - 1; table >= channels; table--) {
+        for (size_t bin = 0; bin < BINS; bin++) {
             own->tables[table - channels][bin] += own->tables[table][bin];
         }
     }
     for (size_t channel = 0; channel < channels; channel++) {
-        for (size_t bin = 0; bin < PXG_HISTOGRAM_BINS; bin++) {
+        for (size_t bin = 0; bin < BINS; bin++) {
             own->counts[bin * channels + channel] = own->tables[channel][bin];
         }
     }
 }
 
-static void rows_in_8_tables(const pxg_call *call, int32_t first, int32_t end) {
-    count_rows(call, first, end, 8);
-}
-
-static void rows_in_12_tables(const pxg_call *call, int32_t first, int32_t end) {
-    count_rows(call, first, end, MOST_TABLES);
+static void histogram_rows(const pxg_call *call, int32_t first, int32_t end) {
+    const pxg_image *input = &call->inputs[0];
+    size_t channels = (size_t)input->shape.channels;
+    size_t bytes = pxg_shape_row_bytes(input->shape);
+    bool in_pairs = bytes * (size_t)(end - first) >= PAIRS_FROM_BYTES;
+    if (input->pitch_bytes == bytes) {
+        bytes *= (size_t)(end - first);
+        end = first + 1;
+    }
+    scratch *own = memset(call->scratch, 0, in_pairs ? sizeof *own : offsetof(scratch, pairs));
+    for (int32_t y = first; y < end; y++) {
+        const uint8_t *run = pxg_image_row(input, y);
+        if (!in_pairs) {
+            count_singles(own, run, bytes);
+        } else if (channels == 4) {
+            count_pairs(own, run, bytes, 4);
+        } else if (channels == 3) {
+            count_pairs(own, run, bytes, 3);
+        } else {
+            count_pairs(own, run, bytes, 2);
+        }
+    }
+    if (in_pairs) {
+        add_up_pairs(own);
+    }
+    add_up_tables(own, channels);
 }
 
 pxg_status PXG_ISA_NAME(pxg_histogram_cpu)(const pxg_problem *problem, pxg_cpu_code *code,
                                            pxg_error *error) {
     (void)error;
-    code->rows = problem->input.channels == 3 ? rows_in_12_tables : rows_in_8_tables;
+    code->rows = histogram_rows;
     code->gather = pxg_histogram_gather;
     code->scratch_bytes = sizeof(scratch);
     code->rows_per_thread = (int32_t)(BYTES_PER_THREAD / pxg_shape_row_bytes(problem->input)) + 1;

@@ -5,9 +5,10 @@
 #include "common/opencl.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
-extern const char pxg_histogram_clear_cl[];
+extern const char pxg_histogram_deliver_cl[];
 extern const char pxg_histogram_local_cl[];
 extern const char pxg_histogram_plain_cl[];
 extern const char pxg_histogram_strip_cl[];
@@ -69,50 +70,52 @@ static pxg_status reference(const pxg_problem *problem, pxg_cpu_code *code, pxg_
     return PXG_OK;
 }
 
-static void clear_pass(pxg_shape output, const pxg_launch_request *request, pxg_launch *launch) {
-    const size_t items[2] = {pxg_shape_row_elements(output), 1};
-    const size_t group[2] = {PXG_HISTOGRAM_BINS, 1};
-    pxg_launch_pass(launch, request, "histogram_clear", items, group);
-}
-
-/* Counts in a buffer, since an image object takes no atomics. */
+/* Clears, counts and stores. The counts are in a buffer, since an image object takes no atomics. */
 static void plan_plain(pxg_shape input, const pxg_launch_request *request, pxg_launch *launch) {
     pxg_shape output = output_shape(input);
     size_t counts = pxg_launch_buffer(launch, pxg_shape_bytes(output), NULL);
     pxg_launch_source(launch, pxg_histogram_plain_cl);
-    clear_pass(output, request, launch);
+    pxg_opencl_pixel_pass(launch, request, "histogram_clear", output);
     pxg_launch_argument(launch, PXG_ARGUMENT_BUFFER, counts);
-    pxg_launch_int(launch, 0);
-    pxg_launch_int(launch, 0);
     pxg_opencl_pixel_pass(launch, request, "histogram_plain", input);
     pxg_launch_argument(launch, PXG_ARGUMENT_BUFFER, counts);
     pxg_opencl_pixel_pass(launch, request, "histogram_store", output);
     pxg_launch_argument(launch, PXG_ARGUMENT_BUFFER, counts);
 }
 
-static void plan_tuned(pxg_shape input, const pxg_launch_request *request, pxg_launch *launch) {
-    clear_pass(output_shape(input), request, launch);
-    pxg_opencl_output(launch, request);
-
-    size_t bytes = pxg_shape_bytes(input);
-    size_t groups[2] = {1, 1};
-    if (request->gpu) {
-        size_t columns = LOCAL_COLUMNS;
-        while (columns * PXG_HISTOGRAM_BINS * sizeof(uint32_t) >= request->local_memory_bytes &&
-               columns > PXG_MAX_CHANNELS) {
-            columns /= 2;
-        }
-        pxg_launch_source(launch, pxg_histogram_local_cl);
-        pxg_launch_define(launch, "COLUMNS", (long long)columns);
-        groups[0] = MIN(pxg_divide_up(bytes, LOCAL_GROUP_BYTES),
-                        request->compute_units * LOCAL_GROUPS_PER_UNIT);
-        pxg_opencl_group_pass(launch, request, "histogram_local", groups, LOCAL_GROUP_ITEMS);
-    } else {
-        pxg_launch_source(launch, pxg_histogram_strip_cl);
-        groups[0] =
-            MIN(pxg_divide_up(bytes, STRIP_BYTES), STRIPS_PER_UNIT * request->compute_units);
-        pxg_opencl_group_pass(launch, request, "histogram_strip", groups, 1);
+static void local_pass(size_t bytes, const pxg_launch_request *request, pxg_launch *launch) {
+    size_t columns = LOCAL_COLUMNS;
+    while (columns * PXG_HISTOGRAM_BINS * sizeof(uint32_t) >= request->local_memory_bytes &&
+           columns > PXG_MAX_CHANNELS) {
+        columns /= 2;
     }
+    pxg_launch_source(launch, pxg_histogram_local_cl);
+    pxg_launch_define(launch, "COLUMNS", (long long)columns);
+    size_t most = LOCAL_GROUPS_PER_UNIT * request->compute_units;
+    const size_t groups[2] = {MIN(pxg_divide_up(bytes, LOCAL_GROUP_BYTES), most), 1};
+    pxg_opencl_group_pass(launch, request, "histogram_local", groups, LOCAL_GROUP_ITEMS);
+}
+
+static void strip_pass(size_t bytes, const pxg_launch_request *request, pxg_launch *launch) {
+    pxg_launch_source(launch, pxg_histogram_strip_cl);
+    size_t most = STRIPS_PER_UNIT * request->compute_units;
+    const size_t groups[2] = {MIN(pxg_divide_up(bytes, STRIP_BYTES), most), 1};
+    pxg_opencl_group_pass(launch, request, "histogram_strip", groups, 1);
+}
+
+static pxg_status plan_tuned(pxg_shape input, const pxg_launch_request *request, pxg_launch *launch,
+                             pxg_error *error) {
+    size_t tally_bytes = 2 * pxg_shape_bytes(output_shape(input));
+    void *zeros = calloc(tally_bytes, 1);
+    if (!zeros) {
+        return pxg_fail(error, "no memory for the histogram's sums");
+    }
+    size_t tally = pxg_launch_buffer(launch, tally_bytes, zeros);
+    launch->buffers[tally].writable = true;
+    pxg_launch_source(launch, pxg_histogram_deliver_cl);
+    size_t bytes = pxg_shape_bytes(input);
+    (request->gpu ? local_pass : strip_pass)(bytes, request, launch);
+
     /* Packed rows are one long run. */
     bool packed = request->inputs[0].pitch_bytes == pxg_shape_row_bytes(input);
     uint64_t run_bytes = packed ? bytes : pxg_shape_row_bytes(input);
@@ -120,20 +123,20 @@ static void plan_tuned(pxg_shape input, const pxg_launch_request *request, pxg_l
     pxg_opencl_output(launch, request);
     pxg_launch_value(launch, &run_bytes, sizeof run_bytes);
     pxg_launch_int(launch, packed ? 1 : input.height);
+    pxg_launch_argument(launch, PXG_ARGUMENT_BUFFER, tally);
+    return PXG_OK;
 }
 
 static pxg_status opencl(const pxg_problem *problem, const pxg_launch_request *request,
                          pxg_launch *launch, pxg_error *error) {
-    (void)error;
-    pxg_opencl_begin(launch, request, problem->input, pxg_histogram_clear_cl);
+    pxg_opencl_begin(launch, request, problem->input, "");
     pxg_opencl_output_shape(launch, output_shape(problem->input));
     pxg_launch_define(launch, "BINS", PXG_HISTOGRAM_BINS);
     if (request->plain || request->images) {
         plan_plain(problem->input, request, launch);
-    } else {
-        plan_tuned(problem->input, request, launch);
+        return PXG_OK;
     }
-    return PXG_OK;
+    return plan_tuned(problem->input, request, launch, error);
 }
 
 const pxg_operation pxg_histogram_operation = {

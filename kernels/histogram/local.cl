@@ -3,9 +3,7 @@
  * different columns, and so different banks, which makes a flat image as quick as noise. */
 #define COPIES (COLUMNS / CHANNELS)
 #define SPAN_BYTES 16
-#ifndef BATCH
 #define BATCH 4
-#endif
 
 /* `channel` is that of the span's first byte. */
 void count_span(__local uint *table, uint4 span, uint channel) {
@@ -86,7 +84,8 @@ void count_ends(SOURCE(input), ulong bytes, uint height, uint item, uint items,
     }
 }
 
-__kernel void histogram_local(SOURCE(input), TARGET(output), ulong bytes, int height) {
+__kernel void histogram_local(SOURCE(input), TARGET(output), ulong bytes, int height,
+                              __global uint *tally) {
     __local uint table[BINS * COLUMNS];
     for (uint i = item_in_group(); i < BINS * COLUMNS; i += group_items()) {
         table[i] = 0;
@@ -107,8 +106,6 @@ __kernel void histogram_local(SOURCE(input), TARGET(output), ulong bytes, int he
             /* Each bin starts at another copy, so that these reads use every bank too. */
             count += table[bin * COLUMNS + (bin + copy) % COPIES * CHANNELS + i % CHANNELS];
         }
-        if (count > 0) {
-            atomic_add((__global uint *)ROW(output, 0) + i, count);
-        }
+        deliver(PASS(output), tally, i, count, get_num_groups(0));
     }
 }

@@ -1,3 +1,12 @@
+__kernel void histogram_clear(SOURCE(input), TARGET(output), int width, int height,
+                              __global uint *counts) {
+    if (get_global_id(0) < width && get_global_id(1) < height) {
+        for (int channel = 0; channel < CHANNELS; channel++) {
+            counts[get_global_id(0) * CHANNELS + channel] = 0;
+        }
+    }
+}
+
 __kernel void histogram_plain(SOURCE(input), TARGET(output), int width, int height,
                               __global uint *counts) {
     if (get_global_id(0) >= width || get_global_id(1) >= height) {

@@ -3,7 +3,8 @@
 #define TABLES (CHANNELS == 3 ? 6 : 8)
 #define TABLE_PITCH (BINS + 16) /* no two tables are a page apart */
 
-__kernel void histogram_strip(SOURCE(input), TARGET(output), ulong bytes, int height) {
+__kernel void histogram_strip(SOURCE(input), TARGET(output), ulong bytes, int height,
+                              __global uint *tally) {
     uint tables[TABLES][TABLE_PITCH];
     for (int table = 0; table < TABLES; table++) {
         for (int bin = 0; bin < BINS; bin++) {
@@ -34,8 +35,6 @@ __kernel void histogram_strip(SOURCE(input), TARGET(output), ulong bytes, int he
         for (int table = i % CHANNELS; table < TABLES; table += CHANNELS) {
             count += tables[table][i / CHANNELS];
         }
-        if (count > 0) {
-            atomic_add((__global uint *)ROW(output, 0) + i, count);
-        }
+        deliver(PASS(output), tally, i, count, items);
     }
 }

@@ -87,9 +87,10 @@ static void print_buffer(FILE *out, size_t index, const json_t *buffer) {
     const char *file = pxg_json_text(buffer, "file");
     if (*file) {
         pxg_listing_line(out,
-                         "MAKE(buffers[%zu], clCreateBuffer(context, CL_MEM_READ_ONLY | "
+                         "MAKE(buffers[%zu], clCreateBuffer(context, CL_MEM_%s | "
                          "CL_MEM_COPY_HOST_PTR, %zu, load(\"%s\", %zu), &code));",
-                         index, bytes, file, bytes);
+                         index, pxg_json_flag(buffer, "writable") ? "READ_WRITE" : "READ_ONLY",
+                         bytes, file, bytes);
     } else {
         pxg_listing_line(
             out,

@@ -55,7 +55,8 @@ static json_t *export_buffer(exporter *self, size_t index) {
     if (buffer->data) {
         file = save(self, json_sprintf("table%zu.bin", index), buffer->data, buffer->bytes);
     }
-    return json_pack("{s:I, s:o*}", "bytes", (json_int_t)buffer->bytes, "file", file);
+    return json_pack("{s:I, s:o*, s:b}", "bytes", (json_int_t)buffer->bytes, "file", file,
+                     "writable", buffer->writable);
 }
 
 /* NULL for an input or a buffer that does not exist. */
@@ -111,11 +112,13 @@ static json_t *export_rule(exporter *self) {
     pxg_rule rule = pxg_rule_of(&comparison);
     json_t *allowances = NULL;
     if (rule.allowances) {
-        allowances = save(self, json_string("allowances.bin"), rule.allowances, pxg_shape_bytes(comparison.expected.shape));
+        allowances = save(self, json_string("allowances.bin"), rule.allowances,
+                          pxg_shape_bytes(comparison.expected.shape));
     }
-    return json_pack("{s:b, s:f, s:f, s:f, s:f, s:o*}", "exact", rule.exact, "absolute", rule.absolute,
-                     "relative", fminf(rule.relative, FLT_MAX), "of_binade",
-                     fminf(rule.of_binade, FLT_MAX), "bias", comparison.bias, "allowances", allowances);
+    return json_pack("{s:b, s:f, s:f, s:f, s:f, s:o*}", "exact", rule.exact, "absolute",
+                     rule.absolute, "relative", fminf(rule.relative, FLT_MAX), "of_binade",
+                     fminf(rule.of_binade, FLT_MAX), "bias", comparison.bias, "allowances",
+                     allowances);
 }
 
 static pxg_status export_launch(exporter *self, json_t *reply) {
@@ -127,11 +130,11 @@ static pxg_status export_launch(exporter *self, json_t *reply) {
     json_decref(save(self, json_string("kernel.cl"), source, strlen(source)));
     free(source);
     json_object_update_new(
-        reply, json_pack("{s:o, s:o, s:o, s:o, s:o}", "options", pxg_json_string(launch->options),
-                         "frames", export_all(self, export_frame, self->job->task.frame_count),
-                         "buffers", export_all(self, export_buffer, launch->buffer_count), "passes",
-                         export_all(self, export_pass, launch->pass_count), "rule",
-                         export_rule(self)));
+        reply,
+        json_pack("{s:o, s:o, s:o, s:o, s:o}", "options", pxg_json_string(launch->options),
+                  "frames", export_all(self, export_frame, self->job->task.frame_count), "buffers",
+                  export_all(self, export_buffer, launch->buffer_count), "passes",
+                  export_all(self, export_pass, launch->pass_count), "rule", export_rule(self)));
     return self->status;
 }
 

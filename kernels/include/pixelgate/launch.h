@@ -68,6 +68,7 @@ typedef struct {
 typedef struct {
     size_t bytes;
     void *data;
+    bool writable; /* a table that a call may change, and must leave as it was */
 } pxg_buffer;
 
 /* Arrives zeroed. One call of the operation runs every pass in order. Strings must outlive it. */

@@ -47,7 +47,19 @@ START_TEST(cpu_code_matches_the_reference) {
 }
 END_TEST
 
+/* Large enough to be counted in pairs. Runs of extremes make the pairs' counters wrap. */
+START_TEST(large_images_match_the_reference) {
+    pxg_shape shape = {331, 311, _i, PXG_U8};
+    pxg_image inputs[] = {pxg_test_noise(shape, 3), pxg_test_extremes(shape, 3)};
+    for (size_t i = 0; i < PXG_COUNT(inputs); i++) {
+        pxg_test_cpu_matches_reference(&pxg_histogram_operation, no_params, &inputs[i]);
+        free(inputs[i].data);
+    }
+}
+END_TEST
+
 void pxg_test_register(TCase *tests) {
+    tcase_add_loop_test(tests, large_images_match_the_reference, 1, PXG_MAX_CHANNELS + 1);
     tcase_add_test(tests, each_channel_is_counted_apart);
     tcase_add_test(tests, a_flat_image_fills_one_bin);
     tcase_add_test(tests, more_pixels_than_a_count_holds_are_refused);
