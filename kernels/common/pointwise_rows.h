@@ -11,6 +11,7 @@
 enum {
     PXG_POINTWISE_PART_BYTES = 4096,
     PXG_POINTWISE_THREAD_BYTES = 128 << 10, /* read and written */
+    PXG_POINTWISE_CACHED_BYTES = 2 << 20,   /* a thread that moves less keeps it in its own cache */
     PXG_POINTWISE_LARGEST_RATIO = PXG_MAX_CHANNELS * sizeof(float),
 };
 
@@ -45,7 +46,10 @@ PXG_INLINE void pxg_pointwise_rows(const pxg_call *call, int32_t first, int32_t 
     size_t run_bytes = packed ? total_bytes : row_bytes;
     size_t start = (size_t)first * PXG_POINTWISE_PART_BYTES;
     size_t left = MIN((size_t)end * PXG_POINTWISE_PART_BYTES, total_bytes) - start;
-    bool streaming = total_bytes >= PXG_STREAM_FROM_BYTES && run_bytes >= PXG_STREAM_FROM_ROW_BYTES;
+    size_t traffic = input_count * ratio + 1;
+    bool streaming = total_bytes * traffic >= 2 * (size_t)PXG_STREAM_FROM_BYTES &&
+                     left * traffic >= PXG_POINTWISE_CACHED_BYTES &&
+                     run_bytes >= PXG_STREAM_FROM_ROW_BYTES;
 
     /* A run that is shorter than a vector goes through these. */
     unsigned char short_inputs[PXG_POINTWISE_INPUTS]

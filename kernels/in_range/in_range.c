@@ -85,8 +85,8 @@ static pxg_status opencl(const pxg_problem *problem, const pxg_launch_request *r
         float end = (i % 2 ? range.high : range.low)[i / 2];
         if (problem->input.type == PXG_F32) {
             operation.constants.real[i] = end;
-        } else {
-            operation.constants.whole[i] = (int32_t)end;
+        } else { /* an empty range becomes one that no level is in */
+            operation.constants.whole[i] = range.low[i / 2] > range.high[i / 2] ? -1 : (int32_t)end;
         }
     }
     pxg_pointwise_plan(&operation, request, launch);

@@ -13,6 +13,7 @@ enum {
     REFERENCE_ROWS = 32,
     STRIP_SIDE = 64,
     TILE_GROUP_ITEMS = 256,
+    TILE_GROUP_ITEMS_RGB = 192, /* whole rows of a tile, as the other is for 1, 2 and 4 channels */
     TILE_BYTES = 16 << 10,
     TILE_LOCAL_BYTES = 20 << 10, /* with the halo and padding of tile.cl */
 };
@@ -74,11 +75,13 @@ static void plan_tiles(pxg_shape output, const pxg_launch_request *request, pxg_
     size_t side = tile_side(output);
     pxg_opencl_spans(launch, pxg_opencl_rows_aligned(request, MAX(output.width, output.height)), 0);
     pxg_launch_source(launch, pxg_transpose_tile_cl);
-    pxg_launch_define(launch, "TILE_WIDTH", (long long)side);
-    pxg_launch_define(launch, "TILE_HEIGHT", (long long)side);
+    pxg_launch_define(launch, "SIDE", (long long)side);
     const size_t groups[2] = {pxg_divide_up((size_t)output.height, side),
                               pxg_divide_up((size_t)output.width, side)};
-    pxg_opencl_group_pass(launch, request, "transpose_tile", groups, TILE_GROUP_ITEMS);
+    pxg_opencl_group_pass(launch, request, "transpose_tile", groups,
+                          output.channels == 3 ? TILE_GROUP_ITEMS_RGB : TILE_GROUP_ITEMS);
+    const size_t *group = launch->passes[launch->pass_count - 1].local_size;
+    pxg_launch_define(launch, "ITEMS", (long long)(group[0] * group[1]));
     pxg_opencl_images(launch, request, output);
 }
 

@@ -28,6 +28,7 @@ workloads:
     channels: 3
     offset: [0, 1]
     row_padding: [0, 5]
+    threads: 2
     isa: [baseline, avx2, avx512, neon]
 
   - name: copy-threads

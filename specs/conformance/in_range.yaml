@@ -42,4 +42,4 @@ workloads:
   - {name: range-image, backends: [opencl], memory: image, type: f32, channels: 4, params: *f32}
 
   # From 4 MiB, CPUs stream whole cache lines.
-  - {name: range-streamed, size: 2063x2039, channels: 1, row_padding: [0, 5]}
+  - {name: range-streamed, size: 2063x2039, channels: 1, row_padding: [0, 5], threads: 2}

@@ -47,3 +47,4 @@ workloads:
     type: f32
     channels: 3
     row_padding: [0, 5]
+    threads: 2
