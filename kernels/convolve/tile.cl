@@ -85,7 +85,7 @@ __kernel void convolve_tile(STENCIL_PARAMETERS, int tile, __local WEIGHT *taps) 
 #pragma unroll
         for (int row = 0; row < TILE_ROWS; row++, target += output_pitch) {
             VECTOR(ELEMENT) result = FINISH(sums[row], table, VECTOR(ELEMENT));
-            if (row < height - top && (GPU || i + LANE_COUNT <= count)) {
+            if (row < height - top && i + LANE_COUNT <= count) {
                 ((__global loose_elements *)target)->lanes = result;
             } else if (row < height - top) {
                 for (int lane = 0; lane < count - i; lane++) {

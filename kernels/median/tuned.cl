@@ -29,7 +29,7 @@ NETWORK key other_of_two(window taps, key a, key b, key low) {
 }
 
 NETWORK key other_of_three(window taps, key a, key b, key c, key low, key high) {
-    return other_of_two(taps, a, b, low * taps.signs[0] + high) * taps.signs[0] + c;
+    return (low * taps.signs[0] + high) * taps.signs[1] + (a + b + c);
 }
 #else
 NETWORK key other_of_two(window taps, key a, key b, key low) {

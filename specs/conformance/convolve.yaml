@@ -1,5 +1,6 @@
 # A tuned program is built for each type, channel count and window up to 5x5, and beyond that for
-# each height. No window is symmetrical, so that a mirrored or shifted one shows.
+# each height; a GPU has one for u8 up to 7x7.
+# No window is symmetrical, so that a mirrored or shifted one shows.
 x-types: &types [u8, u16, f32]
 x-taps:
   - &five
@@ -14,13 +15,15 @@ x-taps:
   # Too large for floats to sum u8 exactly.
   - &huge [[900.3, -899.9], [-700.77, 701.31]]
   - &tall
-    [[0.086, 0.052, 0.089, 0.078, 0.099, 0.051],
-     [-0.026, 0.079, 0.095, 0.086, 0.035, 0.057],
-     [-0.018, 0.075, 0.036, -0.007, -0.04, 0.078],
-     [0.098, -0.037, 0.07, 0.012, -0.027, -0.006],
-     [0.065, 0.081, -0.043, 0.042, -0.043, 0.058],
-     [-0.0, 0.082, 0.097, 0.026, 0.1, -0.004],
-     [-0.038, 0.04, -0.045, -0.02, 0.011, 0.042]]
+    [[-0.017, -0.036, 0.005, -0.028, -0.041, 0.006],
+     [0.079, 0.062, 0.057, -0.019, 0.025, -0.011],
+     [-0.026, -0.035, -0.02, 0.08, 0.066, 0.063],
+     [0.062, -0.023, -0.007, 0.038, 0.052, 0.07],
+     [0.073, -0.038, 0.035, 0.044, 0.021, -0.025],
+     [0.016, -0.037, 0.081, 0.071, 0.027, -0.008],
+     [0.077, 0.03, 0.074, 0.069, 0.021, 0.008],
+     [0.034, 0.01, -0.027, -0.007, 0.064, -0.044]]
+  - &six [[0.3, -0.2, 0.1, 0.4, 0.2, -0.1], [0.05, 0.15, -0.25, 0.1, 0.2, 0.05]]
   - &long
     - &row [0.04, 0.02, 0.02, 0.04, -0.02, 0.02, 0.06, 0.02, 0.02, 0.02, 0.02, 0.06, -0.02, 0.02, 0.04,
             0.04, 0.06, 0.02, 0.02, 0.06, 0.06, 0.04, 0.04, 0.04, 0.02, 0.06, 0.02, 0.02, 0.04, 0.02, 0.02]
@@ -55,7 +58,7 @@ workloads:
     size: 67x9
     channels: 1
     input: [noise, gradient]
-    params: {taps: {sweep: [*ties, *huge]}}
+    params: {taps: {sweep: [*ties, *huge, *six]}}
   - {name: convolve-deep-ties, size: 67x9, type: u16, channels: 1, params: {taps: *ties}}
 
   - {name: convolve-largest, size: [1x1, 13x11, 97x37], type: f32, params: {taps: *largest}}

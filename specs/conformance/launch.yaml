@@ -50,3 +50,15 @@ workloads:
     type: f32
     input: [noise, extremes]
     build_options: *float-options
+
+  # A group that is one item wide has no neighbour to complete a misaligned span.
+  - {name: group-sobel, operation: sobel, local_size: [1x16, 3x5]}
+  - name: group-long-convolve
+    operation: convolve
+    params: {taps: [[0.1, 0.2, -0.3, 0.4, 0.5, -0.6, 0.3, 0.4]]}
+    local_size: [1, 3x5]
+  - name: options-convolve
+    operation: convolve
+    size: [17x5, 131x67]
+    params: {taps: [[0.21, -0.3], [0.5, 0.59]]}
+    build_options: *integer-options

@@ -83,3 +83,13 @@ workloads:
     offset: 3
   - {<<: *sampled, type: u16, channels: 2}
   - {<<: *sampled, type: f32, channels: 4}
+
+  - &neighbourhood
+    name: layout-neighbourhood
+    operation: [sobel, median, convolve]
+    memory: *buffers
+    size: 83x9
+    channels: 1
+    row_padding: [0, 13]
+    offset: [0, 5]
+  - {<<: *neighbourhood, name: exact-neighbourhood, guards: false, row_padding: 0, offset: 0}

@@ -58,3 +58,10 @@ workloads:
     variant: [tuned, plain]
   - {<<: *arithmetic, operation: [fma_peak, potential], channels: 1}
   - {<<: *arithmetic, operation: nbody, size: 2x4099, channels: 4}
+
+  - {name: past-2e32-stencil, operation: sobel, size: 67x4099, row_padding: 1048576}
+  - name: past-2e32-tile
+    operation: convolve
+    size: 67x4099
+    row_padding: 1048576
+    params: {taps: [[0.1, 0.2, -0.3, 0.4, 0.5, -0.6, 0.3, 0.4]]}
