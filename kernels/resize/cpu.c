@@ -150,6 +150,11 @@ PXG_INLINE void resize_strip(operand kind, operand middles, const pxg_call *call
     const resize_formula *formula = call->tables;
     down(kind, &call->inputs[0], formula->y, work, strip);
 
+    /* Idle lanes are summed too, and stray denormals would slow them all. */
+    for (size_t row = (size_t)work.rows; kind == FLOATS && row < lanes(kind); row++) {
+        memset(work.middles + row * work.pitch, 0, strip.span * sizeof(float));
+    }
+
     size_t done = 0;
     for (int32_t x = strip.left; x < strip.right; x += piece_pixels) {
         run piece = run_at(&formula->x, work.channels, x, piece_pixels, strip.right);

@@ -4,18 +4,18 @@
 
 #include <stdlib.h>
 
+extern const char pxg_resize_chunk_cl[];
 extern const char pxg_resize_formula_cl[];
 extern const char pxg_resize_passes_cl[];
 extern const char pxg_resize_plain_cl[];
 extern const char pxg_resize_tile_cl[];
 
 enum {
-    TILE_ROWS = 4,
-    TILE_ROW_BYTES = 4096,
     STEEP_RATIO = 3,
-    GROUP_ITEMS = 128,
-    GROUPS_PER_UNIT = 4, /* a small image is cut finer, to keep a GPU busy */
-    WARP_ITEMS = 32,     /* runs are multiples of this, so that stores fill their sectors */
+    GPU_GROUP_ITEMS = 128,
+    WINDOWS_PER_TILE = 8, /* at least, if there is a wider tile: neighbours overlap by a window */
+    GROUPS_PER_UNIT = 4,  /* a small image is cut finer, to keep a GPU busy */
+    WARP_ITEMS = 32,      /* runs are multiples of this, so that stores fill their sectors */
     CPU_CHUNK_ELEMENTS = 16,
 };
 
@@ -30,10 +30,19 @@ typedef struct {
 /* See tile.cl. */
 typedef struct {
     int32_t rows;
-    int32_t columns;
-    int32_t chunk;
-    int32_t run;
+    int32_t row_bytes;
+    int32_t down_rows;
 } tile_shape;
+
+/* For a GPU, from the least work for an output to the most. */
+enum { BLEND_TILE, USUAL_TILE, STEEP_TILE, WIDEST_TILE };
+static const tile_shape gpu_tiles[] = {
+    [BLEND_TILE] = {8, 1024, 2},
+    [USUAL_TILE] = {8, 2048, 1},
+    [STEEP_TILE] = {4, 2048, 1},
+    [WIDEST_TILE] = {2, 4096, 1},
+};
+static const tile_shape cpu_tile = {4, 4096, 1};
 
 static bool append_table(pxg_launch *launch, const void *table, size_t bytes) {
     void *copy = malloc(bytes);
@@ -118,22 +127,37 @@ static int32_t choose_run(const resize_plan *plan, int32_t pixels, int32_t rows)
     return (int32_t)(pxg_divide_up(warps, needed > wanted ? needed : wanted) * WARP_ITEMS);
 }
 
-/* Its run is 0 when the windows are too long for a tile, or local memory is too small. */
+static int32_t chunk_elements(const resize_plan *plan) {
+    return plan->request->gpu ? (int32_t)(PXG_SPAN_BYTES / pxg_type_bytes(plan->input.type))
+                              : CPU_CHUNK_ELEMENTS;
+}
+
+static int32_t tile_columns(const resize_plan *plan, tile_shape tile) {
+    return tile.row_bytes / (int32_t)resize_value_bytes(plan->formula->arithmetic);
+}
+
+/* How many input pixels are sure to fit, wherever in a chunk the first one lies. */
+static int32_t tile_pixels(const resize_plan *plan, tile_shape tile) {
+    return (tile_columns(plan, tile) - chunk_elements(plan) + 1) / plan->input.channels;
+}
+
 static tile_shape choose_tile(const resize_plan *plan) {
-    size_t gpu_chunk = PXG_SPAN_BYTES / pxg_type_bytes(plan->input.type);
-    /* A steep reduction leaves few output rows, each of them much work. */
-    bool steep = !blends(plan->formula) && plan->input.height / plan->output.height >= STEEP_RATIO;
-    tile_shape tile = {
-        .rows = steep ? TILE_ROWS / 2 : TILE_ROWS,
-        .columns = (int32_t)(TILE_ROW_BYTES / resize_value_bytes(plan->formula->arithmetic)),
-        .chunk = plan->request->gpu ? (int32_t)gpu_chunk : CPU_CHUNK_ELEMENTS,
-    };
-    int32_t pixels = (tile.columns - tile.chunk + 1) / plan->input.channels;
-    if (plan->request->local_memory_bytes >= TILE_ROWS * TILE_ROW_BYTES &&
-        plan->formula->x.taps <= pixels / 2) {
-        tile.run = choose_run(plan, pixels, tile.rows);
+    if (!plan->request->gpu) {
+        return cpu_tile;
     }
-    return tile;
+    if (blends(plan->formula)) {
+        return gpu_tiles[BLEND_TILE];
+    }
+    /* A steep reduction leaves few output rows, each of them much work. */
+    bool steep = plan->input.height / plan->output.height >= STEEP_RATIO;
+    tile_shape tile = gpu_tiles[steep ? STEEP_TILE : USUAL_TILE];
+    bool roomy = plan->formula->x.taps <= tile_pixels(plan, tile) / WINDOWS_PER_TILE;
+    return roomy ? tile : gpu_tiles[WIDEST_TILE];
+}
+
+static bool tile_fits(const resize_plan *plan, tile_shape tile) {
+    return plan->request->local_memory_bytes >= (size_t)tile.rows * (size_t)tile.row_bytes &&
+           plan->formula->x.taps <= tile_pixels(plan, tile) / 2;
 }
 
 static bool plan_tiles(const resize_plan *plan, tile_shape tile) {
@@ -143,16 +167,20 @@ static bool plan_tiles(const resize_plan *plan, tile_shape tile) {
         pxg_opencl_spans(launch, (layout.offset_bytes | layout.pitch_bytes) % PXG_SPAN_BYTES == 0,
                          0);
     }
+    pxg_launch_source(launch, pxg_resize_chunk_cl);
     pxg_launch_source(launch, pxg_resize_tile_cl);
     pxg_launch_define(launch, "ROWS", tile.rows);
-    pxg_launch_define(launch, "COLUMNS", tile.columns);
-    pxg_launch_define(launch, "CHUNK", tile.chunk);
+    pxg_launch_define(launch, "DOWN_ROWS", tile.down_rows);
+    pxg_launch_define(launch, "COLUMNS", tile_columns(plan, tile));
+    pxg_launch_define(launch, "CHUNK", chunk_elements(plan));
     pxg_launch_define(launch, "BLENDS", blends(plan->formula));
 
+    int32_t run = choose_run(plan, tile_pixels(plan, tile), tile.rows);
     size_t elements = pxg_shape_row_elements(plan->output);
-    const size_t groups[2] = {pxg_divide_up(elements, (size_t)tile.run),
+    const size_t groups[2] = {pxg_divide_up(elements, (size_t)run),
                               pxg_divide_up((size_t)plan->output.height, (size_t)tile.rows)};
-    pxg_opencl_group_pass(launch, plan->request, "resize_tile", groups, GROUP_ITEMS);
+    pxg_opencl_group_pass(launch, plan->request, "resize_tile", groups,
+                          plan->request->gpu ? GPU_GROUP_ITEMS : 1);
     uint64_t input_end = layout.offset_bytes + pxg_shape_row_bytes(plan->input) +
                          (size_t)(plan->input.height - 1) * layout.pitch_bytes;
     pxg_opencl_input(launch, plan->request, 0);
@@ -160,7 +188,7 @@ static bool plan_tiles(const resize_plan *plan, tile_shape tile) {
     pxg_launch_value(launch, &input_end, sizeof input_end);
     pxg_launch_int(launch, (int32_t)elements);
     pxg_launch_int(launch, plan->output.height);
-    pxg_launch_int(launch, tile.run);
+    pxg_launch_int(launch, run);
     return append_axes(plan);
 }
 
@@ -171,7 +199,7 @@ static bool plan_kernels(const resize_plan *plan) {
         return plan_plain(plan);
     }
     tile_shape tile = choose_tile(plan);
-    return tile.run ? plan_tiles(plan, tile) : plan_passes(plan);
+    return tile_fits(plan, tile) ? plan_tiles(plan, tile) : plan_passes(plan);
 }
 
 pxg_status resize_opencl(const pxg_problem *problem, const pxg_launch_request *request,

@@ -1,5 +1,5 @@
-# A tuned program is built for each type and channel count: one for steep reductions, one for the
-# rest, and for u8 more, by the width of the arithmetic and for filters of two taps.
+# A tuned program is built for each type and channel count: on a GPU, for each shape of tile; and for
+# u8 more, by the width of the arithmetic and for filters of two taps.
 x-types: &types [u8, u16, f32]
 x-channels: &channels [1, 2, 3, 4]
 x-filters: &filters [nearest, bilinear, area, box, mitchell, lanczos3]
@@ -33,7 +33,7 @@ workloads:
     input: [extremes, checker]
     params: {to: [7x5, 37x23, 131x67]}
 
-  # Outputs around a run of 32 elements, a group of 128 items and a tile of 4 rows.
+  # Outputs around a run of 32 elements, a group of 128 items and a tile of 4 or 8 rows.
   - name: resize-output-widths
     size: 149x7
     type: *types
@@ -42,9 +42,10 @@ workloads:
       to: [31x3, 32x4, 33x5, 63x7, 64x8, 65x9, 127x3, 128x4, 129x5]
       filter: [bilinear, lanczos3]
 
-  # Inputs around a chunk of 16 elements, a tile of 1024 or 2048, and the strip of CPU code (4096).
+  # Inputs around a chunk of 16 elements, a tile of 512 to 2048, and the strip of CPU code (4096).
   - name: resize-input-widths
-    size: [15x5, 16x5, 17x5, 1023x5, 1024x5, 1025x5, 2047x5, 2048x5, 2049x5, 4095x5, 4096x5, 4097x5]
+    size: [15x5, 16x5, 17x5, 511x5, 513x5, 1023x5, 1024x5, 1025x5, 2047x5, 2048x5, 2049x5,
+           4095x5, 4096x5, 4097x5]
     type: *types
     channels: [1, 3]
     params: {to: [67%, 150%], filter: [bilinear, lanczos3]}
