@@ -6,7 +6,7 @@ typedef CHUNK_OF(VALUE) middle_chunk;
 
 /* With span.cl, a chunk is a span. That is for GPUs, whose vloadn reads byte by byte. */
 #ifdef SPAN_BYTES
-#define OVERREAD_BYTES (ALIGNED ? 0 : sizeof(uint))
+#define OVERREAD_ELEMENTS (uint)(ALIGNED ? 0 : sizeof(uint) / sizeof(element))
 typedef uint4 raw_chunk;
 
 raw_chunk load_chunk(__global const uchar *source) {
@@ -15,7 +15,7 @@ raw_chunk load_chunk(__global const uchar *source) {
     return vload4(0, words);
 }
 #else
-#define OVERREAD_BYTES 0
+#define OVERREAD_ELEMENTS 0U
 typedef ELEMENTS raw_chunk;
 
 raw_chunk load_chunk(__global const uchar *source) {

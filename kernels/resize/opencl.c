@@ -160,6 +160,19 @@ static bool tile_fits(const resize_plan *plan, tile_shape tile) {
            plan->formula->x.taps <= tile_pixels(plan, tile) / 2;
 }
 
+/* How many output rows read only input rows that a chunk and a word of the buffer still follow. */
+static int32_t roomy_height(const resize_plan *plan) {
+    size_t overrun =
+        (size_t)chunk_elements(plan) * pxg_type_bytes(plan->input.type) + sizeof(uint32_t);
+    int32_t last_rows = (int32_t)pxg_divide_up(overrun, pxg_shape_row_bytes(plan->input));
+    int32_t height = plan->output.height;
+    while (height > 0 && resize_window_end(plan->formula->y.windows[height - 1]) >
+                             plan->input.height - last_rows) {
+        height--;
+    }
+    return height;
+}
+
 static bool plan_tiles(const resize_plan *plan, tile_shape tile) {
     pxg_launch *launch = plan->launch;
     pxg_layout layout = plan->request->inputs[0];
@@ -181,13 +194,12 @@ static bool plan_tiles(const resize_plan *plan, tile_shape tile) {
                               pxg_divide_up((size_t)plan->output.height, (size_t)tile.rows)};
     pxg_opencl_group_pass(launch, plan->request, "resize_tile", groups,
                           plan->request->gpu ? GPU_GROUP_ITEMS : 1);
-    uint64_t input_end = layout.offset_bytes + pxg_shape_row_bytes(plan->input) +
-                         (size_t)(plan->input.height - 1) * layout.pitch_bytes;
     pxg_opencl_input(launch, plan->request, 0);
     pxg_opencl_output(launch, plan->request);
-    pxg_launch_value(launch, &input_end, sizeof input_end);
+    pxg_launch_int(launch, (int32_t)pxg_shape_row_elements(plan->input));
     pxg_launch_int(launch, (int32_t)elements);
     pxg_launch_int(launch, plan->output.height);
+    pxg_launch_int(launch, roomy_height(plan));
     pxg_launch_int(launch, run);
     return append_axes(plan);
 }

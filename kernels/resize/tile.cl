@@ -71,10 +71,10 @@ void store_column(__global uchar *target, uint pitch, const element *results, in
     }
 }
 
-/* `input_end` is where the input's last row ends in its buffer; `run` is in elements. Rows of the
- * tile that lie below the output repeat its last one. */
-__kernel void resize_tile(SOURCE(input), TARGET(output), ulong input_end, int output_elements,
-                          int height, int run, AXIS(columns), AXIS(rows)) {
+/* `run` is in elements. Above output row `roomy_height`, a chunk may be read past its row's end.
+ * Rows of the tile that lie below the output repeat its last one. */
+__kernel void resize_tile(SOURCE(input), TARGET(output), uint input_elements, int output_elements,
+                          int height, int roomy_height, int run, AXIS(columns), AXIS(rows)) {
     __local middle_chunk chunks[ROWS * ROW_CHUNKS];
     __local VALUE *tile = (__local VALUE *)chunks;
     uint item = item_in_group();
@@ -85,26 +85,23 @@ __kernel void resize_tile(SOURCE(input), TARGET(output), ulong input_end, int ou
     uint end = min(first + run, (uint)output_elements);
 
     int2 last_columns = columns_windows[(end - 1) / CHANNELS];
-    int2 last_rows = rows_windows[bottom - 1];
     uint origin = (uint)columns_windows[first / CHANNELS].x * CHANNELS / CHUNK * CHUNK;
     uint needed = (last_columns.x + last_columns.y) * CHANNELS - origin;
 
-    /* Chunks may run past a row but not past the buffer; the rest goes element by element. */
-    size_t start = input_offset + (size_t)origin * sizeof(element);
-    ulong room = input_end - (size_t)(last_rows.x + last_rows.y - 1) * input_pitch - start;
-    ulong readable = sub_sat(room, (ulong)OVERREAD_BYTES) / sizeof(element);
-    uint whole = min(readable / CHUNK * CHUNK, (ulong)COLUMNS);
-
+    /* What chunks cannot reach goes element by element. */
+    uint inside = sub_sat(input_elements - origin, OVERREAD_ELEMENTS) / CHUNK * CHUNK;
+    uint whole = bottom <= roomy_height ? needed : min(needed, inside);
+    __global const uchar *source = ROW(input, 0) + origin * (uint)sizeof(element);
 #pragma unroll 1
     for (uint k = item; k < ROWS / DOWN_ROWS * ROW_CHUNKS; k += items) {
         uint band = k / ROW_CHUNKS * DOWN_ROWS;
         uint i = k % ROW_CHUNKS * CHUNK;
-        if (i < min(needed, whole)) {
+        if (i < whole) {
             middle_chunk middles[DOWN_ROWS];
 #pragma unroll
             for (int row = 0; row < DOWN_ROWS; row++) {
-                middles[row] = down(input + start + i * sizeof(element), input_pitch,
-                                    PASS_AXIS(rows), min(top + band + row, bottom - 1U));
+                middles[row] = down(source + i * sizeof(element), input_pitch, PASS_AXIS(rows),
+                                    min(top + band + row, bottom - 1U));
             }
 #pragma unroll
             for (int row = 0; row < DOWN_ROWS; row++) {
