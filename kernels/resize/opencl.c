@@ -31,18 +31,18 @@ typedef struct {
 typedef struct {
     int32_t rows;
     int32_t row_bytes;
-    int32_t down_rows;
+    int32_t band;
 } tile_shape;
 
 /* For a GPU, from the least work for an output to the most. */
 enum { BLEND_TILE, USUAL_TILE, STEEP_TILE, WIDEST_TILE };
 static const tile_shape gpu_tiles[] = {
-    [BLEND_TILE] = {8, 1024, 2},
-    [USUAL_TILE] = {8, 2048, 1},
-    [STEEP_TILE] = {4, 2048, 1},
-    [WIDEST_TILE] = {2, 4096, 1},
+    [BLEND_TILE] = {12, 1024, 3},
+    [USUAL_TILE] = {8, 2048, 0},
+    [STEEP_TILE] = {4, 2048, 0},
+    [WIDEST_TILE] = {2, 4096, 0},
 };
-static const tile_shape cpu_tile = {4, 4096, 1};
+static const tile_shape cpu_tile = {4, 4096, 0};
 
 static bool append_table(pxg_launch *launch, const void *table, size_t bytes) {
     void *copy = malloc(bytes);
@@ -141,11 +141,23 @@ static int32_t tile_pixels(const resize_plan *plan, tile_shape tile) {
     return (tile_columns(plan, tile) - chunk_elements(plan) + 1) / plan->input.channels;
 }
 
+/* How far past its first byte a chunk may read. */
+static size_t chunk_reach(const resize_plan *plan) {
+    return (size_t)chunk_elements(plan) * pxg_type_bytes(plan->input.type) + sizeof(uint32_t);
+}
+
+static bool takes_bands(const resize_plan *plan) {
+    const pxg_launch_request *request = plan->request;
+    return blends(plan->formula) && pxg_shape_row_bytes(plan->input) >= chunk_reach(plan) &&
+           !request->local_size[0] && request->max_group_items >= GPU_GROUP_ITEMS &&
+           request->max_group_size[0] >= GPU_GROUP_ITEMS;
+}
+
 static tile_shape choose_tile(const resize_plan *plan) {
     if (!plan->request->gpu) {
         return cpu_tile;
     }
-    if (blends(plan->formula)) {
+    if (takes_bands(plan)) {
         return gpu_tiles[BLEND_TILE];
     }
     /* A steep reduction leaves few output rows, each of them much work. */
@@ -160,11 +172,9 @@ static bool tile_fits(const resize_plan *plan, tile_shape tile) {
            plan->formula->x.taps <= tile_pixels(plan, tile) / 2;
 }
 
-/* How many output rows read only input rows that a chunk and a word of the buffer still follow. */
+/* How many output rows read only input rows that are followed by a chunk's reach of the buffer. */
 static int32_t roomy_height(const resize_plan *plan) {
-    size_t overrun =
-        (size_t)chunk_elements(plan) * pxg_type_bytes(plan->input.type) + sizeof(uint32_t);
-    int32_t last_rows = (int32_t)pxg_divide_up(overrun, pxg_shape_row_bytes(plan->input));
+    int32_t last_rows = (int32_t)pxg_divide_up(chunk_reach(plan), pxg_shape_row_bytes(plan->input));
     int32_t height = plan->output.height;
     while (height > 0 && resize_window_end(plan->formula->y.windows[height - 1]) >
                              plan->input.height - last_rows) {
@@ -183,7 +193,7 @@ static bool plan_tiles(const resize_plan *plan, tile_shape tile) {
     pxg_launch_source(launch, pxg_resize_chunk_cl);
     pxg_launch_source(launch, pxg_resize_tile_cl);
     pxg_launch_define(launch, "ROWS", tile.rows);
-    pxg_launch_define(launch, "DOWN_ROWS", tile.down_rows);
+    pxg_launch_define(launch, "BAND", tile.band);
     pxg_launch_define(launch, "COLUMNS", tile_columns(plan, tile));
     pxg_launch_define(launch, "CHUNK", chunk_elements(plan));
     pxg_launch_define(launch, "BLENDS", blends(plan->formula));

@@ -1,7 +1,9 @@
 /* Both passes in one kernel. A group makes a tile: ROWS rows of a run of output elements. It sums
- * up to COLUMNS input elements down into local memory, a chunk of DOWN_ROWS rows to an item, and
- * then sums those along.
- * BLENDS: the arithmetic is narrow, and both axes blend. */
+ * up to COLUMNS input elements down into local memory, a chunk to an item, and then sums those
+ * along.
+ * BLENDS: the arithmetic is narrow, and both axes blend.
+ * BAND: unless 0, the group has an item for each chunk of this many rows, and an input row is
+ * longer than a chunk reaches. */
 #define ROW_CHUNKS (COLUMNS / CHUNK)
 
 /* The chunk that lies at `source` in row 0, summed down for output row y. */
@@ -92,23 +94,31 @@ __kernel void resize_tile(SOURCE(input), TARGET(output), uint input_elements, in
     uint inside = sub_sat(input_elements - origin, OVERREAD_ELEMENTS) / CHUNK * CHUNK;
     uint whole = bottom <= roomy_height ? needed : min(needed, inside);
     __global const uchar *source = ROW(input, 0) + origin * (uint)sizeof(element);
+#if BAND
+    /* With no loop or branch, all loads start at once. Spare items repeat an earlier chunk. */
+    uint band = item / ROW_CHUNKS * BAND;
+    source += min((int)(item % ROW_CHUNKS * CHUNK), ((int)whole - 1) & -CHUNK);
+    middle_chunk middles[BAND];
+#pragma unroll
+    for (int row = 0; row < BAND; row++) {
+        middles[row] = down(source, input_pitch, PASS_AXIS(rows), min(top + band + row, bottom - 1U));
+    }
+#pragma unroll
+    for (int row = 0; row < BAND; row++) {
+        chunks[(band + row) * ROW_CHUNKS + item % ROW_CHUNKS] = middles[row];
+    }
+    if (whole < needed) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+#else
 #pragma unroll 1
-    for (uint k = item; k < ROWS / DOWN_ROWS * ROW_CHUNKS; k += items) {
-        uint band = k / ROW_CHUNKS * DOWN_ROWS;
+    for (uint k = item; k < ROWS * ROW_CHUNKS; k += items) {
         uint i = k % ROW_CHUNKS * CHUNK;
         if (i < whole) {
-            middle_chunk middles[DOWN_ROWS];
-#pragma unroll
-            for (int row = 0; row < DOWN_ROWS; row++) {
-                middles[row] = down(source + i * sizeof(element), input_pitch, PASS_AXIS(rows),
-                                    min(top + band + row, bottom - 1U));
-            }
-#pragma unroll
-            for (int row = 0; row < DOWN_ROWS; row++) {
-                chunks[(band + row) * ROW_CHUNKS + i / CHUNK] = middles[row];
-            }
+            chunks[k] = down(source + i * sizeof(element), input_pitch, PASS_AXIS(rows), min(top + k / ROW_CHUNKS, bottom - 1U));
         }
     }
+#endif
 #pragma unroll 1
     for (uint k = whole * ROWS + item; k < needed * ROWS; k += items) {
         int y = min(top + (int)(k % ROWS), bottom - 1);

@@ -33,13 +33,13 @@ workloads:
     input: [extremes, checker]
     params: {to: [7x5, 37x23, 131x67]}
 
-  # Outputs around a run of 32 elements, a group of 128 items and a tile of 4 or 8 rows.
+  # Outputs around a run of 32 elements, a group of 128 items and a tile of 4, 8 or 12 rows.
   - name: resize-output-widths
     size: 149x7
     type: *types
     channels: 1
     params:
-      to: [31x3, 32x4, 33x5, 63x7, 64x8, 65x9, 127x3, 128x4, 129x5]
+      to: [31x3, 32x4, 33x5, 63x7, 64x8, 65x9, 127x11, 128x12, 129x13]
       filter: [bilinear, lanczos3]
 
   # Inputs around a chunk of 16 elements, a tile of 512 to 2048, and the strip of CPU code (4096).
