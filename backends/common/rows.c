@@ -18,13 +18,15 @@ int32_t pxg_rows_count(const pxg_cpu_code *code, const pxg_task *task) {
     return task->frames[code->gather ? 0 : task->frame_count - 1].shape.height;
 }
 
-pxg_status pxg_rows_bind(pxg_rows *rows, const pxg_task *task, size_t threads, pxg_error *error) {
+pxg_status pxg_rows_bind(pxg_rows *rows, pxg_task *task, size_t threads, pxg_error *error) {
     if (!rows->code.rows) {
         return pxg_fail(error, "%s gave no row function", task->operation->name);
     }
     rows->scratch_stride_bytes = (rows->code.scratch_bytes / PAGE_BYTES + 1) * PAGE_BYTES;
     rows->threads = threads;
-    rows->scratch = aligned_alloc(PAGE_BYTES, threads * rows->scratch_stride_bytes);
+    task->scratch_bytes = threads * rows->scratch_stride_bytes;
+    bool countable = rows->code.scratch_bytes < SIZE_MAX / threads - PAGE_BYTES;
+    rows->scratch = countable ? aligned_alloc(PAGE_BYTES, task->scratch_bytes) : NULL;
     if (!rows->scratch) {
         return pxg_unsupported(error, "no memory for %zu threads' scratch of %zu bytes each",
                                threads, rows->code.scratch_bytes);

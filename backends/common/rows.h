@@ -17,8 +17,8 @@ typedef struct {
 int32_t pxg_rows_count(const pxg_cpu_code *code, const pxg_task *task);
 
 /* Binds `rows->code`, which the caller has filled, to the task's frames, with scratch memory for
- * `threads` threads. */
-pxg_status pxg_rows_bind(pxg_rows *rows, const pxg_task *task, size_t threads, pxg_error *error);
+ * `threads` threads, which the task's `scratch_bytes` then gives. */
+pxg_status pxg_rows_bind(pxg_rows *rows, pxg_task *task, size_t threads, pxg_error *error);
 
 /* Computes the first `share` (0 to 1) of the rows [first, end) with the scratch of `thread`. */
 void pxg_rows_run(const pxg_rows *rows, size_t thread, int32_t first, int32_t end, double share);

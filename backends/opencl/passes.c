@@ -119,7 +119,7 @@ pxg_status pxg_cl_passes_plan(pxg_cl_passes *passes, pxg_cl_programs *programs, 
     return status;
 }
 
-static pxg_status make_buffers(pxg_cl_passes *passes, const pxg_task *task, pxg_error *error) {
+static pxg_status make_buffers(pxg_cl_passes *passes, pxg_task *task, pxg_error *error) {
     const pxg_cl_device *device = passes->device;
     size_t total_bytes = 0;
     for (size_t i = 0; i < task->frame_count; i++) {
@@ -139,6 +139,7 @@ static pxg_status make_buffers(pxg_cl_passes *passes, const pxg_task *task, pxg_
             return PXG_FAILED;
         }
         total_bytes += buffer->bytes;
+        task->scratch_bytes += buffer->bytes;
     }
     if (total_bytes > device->memory_bytes) {
         return pxg_unsupported(error, "the case needs %zu bytes, and the device has %llu",

@@ -7,8 +7,8 @@
 
 enum { PXG_MAX_PARTS = 64 };
 
-/* Does rows [first, end) as part number `part`, which is below PXG_MAX_PARTS and rises with rows.
- */
+/* Does rows [first, end) as part number `part`, which rises with rows and is below both
+ * PXG_MAX_PARTS and pxg_allowed_cores. */
 typedef void pxg_part_function(void *context, size_t part, int32_t first, int32_t end);
 
 /* Splits the rows over the cores that the process was started with, as far as `work_bytes` repays

@@ -169,13 +169,18 @@ pxg_status pxg_lineup_prepare(pxg_lineup *lineup, void *device, pxg_task *whole,
     }
     /* Nothing is touched yet. A device's twin of each frame may lie in host memory too. */
     size_t twins = backend->transfer ? 2 : 1;
-    pxg_status status = pxg_memory_check(twins * copy_count * bytes_of_a_copy(&cast, true), error);
+    size_t copy_bytes = twins * bytes_of_a_copy(&cast, true);
+    pxg_status status = pxg_memory_check(copy_count * copy_bytes, error);
     lineup->step_count = step_count;
     lineup->copy_count = copy_count;
     lineup->players = pxg_alloc(step_count * copy_count, sizeof *lineup->players);
     lineup->instances = pxg_alloc(step_count * copy_count, sizeof *lineup->instances);
     for (size_t i = 0; status == PXG_OK && i < step_count * copy_count; i++) {
         status = prepare_player(&cast, i / step_count, i % step_count, error);
+        if (status == PXG_OK && i < step_count) {
+            copy_bytes += lineup->players[i].task->scratch_bytes;
+            status = pxg_memory_check(copy_count * copy_bytes, error);
+        }
     }
     if (status == PXG_OK && step_count > 1) {
         tell_whole(lineup, whole);

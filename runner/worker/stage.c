@@ -13,6 +13,7 @@
 #include <errno.h>
 #include <pixelgate/clock.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -125,14 +126,17 @@ static void reference_part(void *rows, size_t part, int32_t first, int32_t end) 
     pxg_rows_run(rows, part, first, end, 1);
 }
 
-static pxg_status compute_step(const pxg_task *task, double flops, pxg_image allowances,
+static pxg_status compute_step(pxg_task *task, double flops, pxg_image allowances,
                                pxg_error *error) {
     enum { COST_OVER_A_COPY = 16 };
     const pxg_frame *expected = &task->frames[task->frame_count - 1];
     pxg_rows rows = {0};
     pxg_status status = task->operation->reference(&task->problem, &rows.code, error);
     if (status == PXG_OK) {
-        status = pxg_rows_bind(&rows, task, PXG_MAX_PARTS, error);
+        status = pxg_rows_bind(&rows, task, (size_t)MIN(pxg_allowed_cores(), PXG_MAX_PARTS), error);
+    }
+    if (status == PXG_OK) {
+        status = pxg_memory_check(task->scratch_bytes, error);
     }
     if (status == PXG_OK) {
         /* What a faulty reference leaves unwritten must not be the last workload's right answer. */

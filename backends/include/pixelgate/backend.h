@@ -99,6 +99,9 @@ typedef struct {
     /* Where it has a `plan`, that stands for the operation's `opencl`. Only a backend with the key
      * `kernel` gets one. */
     pxg_planner planner;
+
+    /* What `prepare` has reserved beside the frames, and the first call will touch. */
+    size_t scratch_bytes;
 } pxg_task;
 
 typedef struct {
