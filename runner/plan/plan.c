@@ -170,6 +170,38 @@ pxg_plan *pxg_plan_make(const pxg_suite *suite, const pxg_inventory *inventory,
     return plan;
 }
 
+/* Whether the selector takes any device of `backend`, or any of one kind. */
+static bool is_open(const char *selector, const char *backend) {
+    pxg_selector parts = pxg_selector_parse(selector);
+    return pxg_selector_names(selector, backend) && !parts.text && !parts.id;
+}
+
+static bool specs_are_open(const pxg_suite *suite, const char *backend) {
+    bool open = false;
+    for (size_t w = 0; !open && w < suite->workload_count; w++) {
+        const json_t *backends = suite->workloads[w].settings.backends;
+        open = !backends || suite->workloads[w].settings.allow_absent;
+        for (size_t i = 0; !open && i < json_array_size(backends); i++) {
+            open = is_open(json_string_value(json_array_get(backends, i)), backend);
+        }
+    }
+    return open;
+}
+
+bool pxg_plan_has_named_devices(const pxg_plan *plan, const pxg_suite *suite,
+                                const pxg_selection *selection, const char *backend) {
+    bool by_filter = selection->filter_count > 0 && plan->case_count == selection->filter_count;
+    for (size_t i = 0; i < selection->filter_count; i++) {
+        by_filter = by_filter && !strpbrk(selection->filters[i], "*?[");
+    }
+    bool by_command = selection->backend_count > 0;
+    for (size_t i = 0; i < selection->backend_count; i++) {
+        by_command = by_command && !is_open(selection->backends[i], backend);
+    }
+    return json_array_size(plan->unmet) == 0 &&
+           (by_filter || by_command || !specs_are_open(suite, backend));
+}
+
 bool pxg_plan_is_timed(const pxg_plan *plan) {
     bool timed = false;
     for (size_t i = 0; !timed && i < plan->case_count; i++) {

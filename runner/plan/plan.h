@@ -43,6 +43,11 @@ bool pxg_plan_needs(const pxg_suite *suite, const pxg_selection *selection, cons
 pxg_plan *pxg_plan_make(const pxg_suite *suite, const pxg_inventory *inventory,
                         const pxg_selection *selection);
 
+/* Whether every device of `backend` that the run wants was asked for by its name or id, and found:
+ * a driver that could not be listed then takes no case away. */
+bool pxg_plan_has_named_devices(const pxg_plan *plan, const pxg_suite *suite,
+                                const pxg_selection *selection, const char *backend);
+
 /* Whether any case is timed, and not only checked. */
 bool pxg_plan_is_timed(const pxg_plan *plan);
 

@@ -162,11 +162,25 @@ pxg_exit pxg_setup_discover(const pxg_setup *setup, const pxg_side_orders *side,
     return readable ? PXG_EXIT_OK : pxg_complain(PXG_EXIT_USAGE, "%s", error.message);
 }
 
+/* A broken driver that cannot have cost the run a case is only absent. */
+static void excuse_broken_drivers(pxg_setup *setup) {
+    size_t index = 0;
+    json_t *absence = NULL;
+    json_array_foreach (setup->inventory.absences, index, absence) {
+        if (pxg_json_flag(absence, "broken") &&
+            pxg_plan_has_named_devices(setup->plan, setup->suite, &setup->selection,
+                                       pxg_json_text(absence, "backend"))) {
+            json_object_set_new(absence, "broken", json_false());
+        }
+    }
+}
+
 pxg_exit pxg_setup_plan(pxg_setup *setup) {
     pxg_exit code =
         pxg_setup_discover(setup, &setup->orders->new_side, &setup->inventory, &setup->environment);
     if (code == PXG_EXIT_OK) {
         setup->plan = pxg_plan_make(setup->suite, &setup->inventory, &setup->selection);
+        excuse_broken_drivers(setup);
     }
     return code;
 }

@@ -135,6 +135,26 @@ def test_crash_or_hang_while_listing_spares_other_drivers(pixelgate, name):
     assert sorted(passed) == ["opencl", "openmp"]
 
 
+@pytest.mark.parametrize(
+    "backends, options, code",
+    [
+        ("opencl", ["--backend", "opencl:pocl"], 0),
+        ("opencl", ["--filter", "copy/8x8x1-u8/opencl.pocl.cpu.0"], 0),
+        ("opencl.pocl.cpu.0", [], 0),
+        ("opencl", ["--backend", "opencl:cpu"], 3),
+        ("opencl", ["--filter", "copy/*"], 3),
+        (["opencl:pocl", "opencl:other-maker"], [], 3),
+    ],
+)
+def test_broken_driver_spares_a_run_on_another_by_name(pixelgate, backends, options, code):
+    register_two_drivers(pixelgate)
+    spec = pixelgate.spec(operation="copy", size="8x8", channels=1, backends=backends)
+    fault = Fault(pixelgate, "crash", at="clGetDeviceIDs", last=1)
+    outcome = pixelgate("run", spec, *options, env=fault.env).expect(code)
+    assert [case["status"] for case in outcome.cases] == ["crash", "pass"][code == 0:]
+    assert ["a.icd" in absence["what"] for absence in outcome.results["absent"]] == [True][code:]
+
+
 def test_killing_pixelgate_kills_what_a_worker_started(pixelgate):
     fault = Fault(pixelgate, "hang", child=2)
     process = pixelgate.start("run", pixelgate.spec(**PLAIN_COPY), env=fault.env)
