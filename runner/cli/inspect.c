@@ -11,6 +11,8 @@
 #include "support/file.h"
 #include "support/json.h"
 
+#include <limits.h>
+
 static void list_case(const pxg_orders *orders, const char *id, const char *backend,
                       const char *operation, bool timed) {
     if (orders->long_list) {
@@ -144,6 +146,8 @@ pxg_exit pxg_history_command(pxg_setup *setup) {
     if (!setup->history) {
         return pxg_complain(PXG_EXIT_USAGE, "%s", error.message);
     }
-    pxg_history_print(stdout, setup->history, orders->filters.items, orders->filters.count);
+    pxg_text_style style = pxg_text_style_of(stdout);
+    pxg_history_print(stdout, setup->history, orders->filters.items, orders->filters.count,
+                      style.terminal ? style.columns : INT_MAX);
     return PXG_EXIT_OK;
 }

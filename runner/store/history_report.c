@@ -11,11 +11,14 @@
 #include <math.h>
 #include <string.h>
 
-enum { SPARK_WIDTH = 20, WIDEST_ID = 60, DATE_LENGTH = 10, COMMIT_LENGTH = 12 };
+enum { SPARK_WIDTH = 20, DATE_LENGTH = 10, COMMIT_LENGTH = 12 };
+
+/* Of a row without its id, with up to 999 runs. */
+enum { FIGURES_WIDTH = 68 };
 
 typedef struct {
     FILE *stream;
-    int id_width;
+    int id_width; /* 0 when ids have lines of their own */
     size_t cases;
     size_t changed_cases;
 } report;
@@ -149,7 +152,7 @@ static void print_headline(const report *out, const char *id, const pxg_series *
     FILE *stream = out->stream;
     (void)fputs("  ", stream);
     int padding = out->id_width - print_text(stream, id, SIZE_MAX);
-    (void)fprintf(stream, "%*s  ", padding > 0 ? padding : 0, "");
+    (void)fprintf(stream, "%s%*s  ", padding < 0 ? "\n  " : "", padding < 0 ? 0 : padding, "");
     print_sparkline(stream, ratios->count ? ratios : times);
     (void)fputs("  ", stream);
     print_time(stream, times->values[0]);
@@ -257,7 +260,7 @@ static sighting *collect_sightings(const json_t *history, const char *const *fil
 }
 
 void pxg_history_print(FILE *stream, const json_t *history, const char *const *filters,
-                       size_t filter_count) {
+                       size_t filter_count, int columns) {
     size_t count = 0;
     sighting *sightings = collect_sightings(history, filters, filter_count, &count);
     if (!sightings) {
@@ -268,9 +271,10 @@ void pxg_history_print(FILE *stream, const json_t *history, const char *const *f
     qsort(sightings, count, sizeof *sightings, compare_sightings);
     report out = {.stream = stream};
     for (size_t i = 0; i < count; i++) {
-        int width = (int)strnlen(sightings[i].id, WIDEST_ID);
+        int width = (int)strlen(sightings[i].id);
         out.id_width = width > out.id_width ? width : out.id_width;
     }
+    out.id_width = out.id_width > columns - FIGURES_WIDTH ? 0 : out.id_width;
     for (size_t first = 0, end = 0; first < count; first = end) {
         if (first == 0 || strcmp(sightings[first - 1].machine, sightings[first].machine) != 0) {
             print_text(stream, sightings[first].machine, SIZE_MAX);

@@ -6,9 +6,10 @@
 #include <stdio.h>
 
 /* A line for each machine and case of a loaded history, with its steps and creep below it. A case
- * is shown if its id matches any of the globs, or there is none. */
+ * is shown if its id matches any of the globs, or there is none. Where a row would be wider than
+ * `columns`, the ids get lines of their own. */
 void pxg_history_print(FILE *stream, const json_t *history, const char *const *filters,
-                       size_t filter_count);
+                       size_t filter_count, int columns);
 
 /* Gives each case of `results` that has two or more runs in the history its `history`
  * (docs/results.md). */

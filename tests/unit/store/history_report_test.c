@@ -24,6 +24,7 @@ typedef struct {
 
 static json_t *history;
 static char *printed;
+static int columns = 80;
 
 static const char *or_else(const char *text, const char *fallback) {
     return text ? text : fallback;
@@ -50,7 +51,7 @@ static void print(const char *filter) {
     free(printed);
     size_t bytes = 0;
     FILE *stream = open_memstream(&printed, &bytes);
-    pxg_history_print(stream, history, &filter, filter != NULL);
+    pxg_history_print(stream, history, &filter, filter != NULL, columns);
     ck_assert_int_eq(fclose(stream), 0);
 }
 
@@ -79,6 +80,17 @@ START_TEST(a_step_names_its_night_commits_and_driver) {
     ck_assert_contains(printed, "1 case, 0 with");
     print("none");
     ck_assert_str_eq(printed, "The history holds no timed case that matches the filter.\n");
+}
+END_TEST
+
+START_TEST(ids_that_would_wrap_a_row_get_lines_of_their_own) {
+    add(1, (run){.id = "blur/549x412x3-u8/openmp", .kernel_ns = 450});
+    print(NULL);
+    ck_assert_contains(printed, "box\n  blur/549x412x3-u8/openmp\n"
+                                "    ▁                      450 ns ->  450 ns  1 run\n");
+    columns = 120;
+    print(NULL);
+    ck_assert_contains(printed, "/openmp  ▁ ");
 }
 END_TEST
 
@@ -208,6 +220,7 @@ END_TEST
 
 void pxg_test_register(TCase *tests) {
     tcase_add_test(tests, a_step_names_its_night_commits_and_driver);
+    tcase_add_test(tests, ids_that_would_wrap_a_row_get_lines_of_their_own);
     tcase_add_test(tests, replay_ratios_see_through_drift);
     tcase_add_test(tests, recording_again_does_not_undo_a_step);
     tcase_add_test(tests, creep_shows_across_baselines);
