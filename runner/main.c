@@ -7,6 +7,7 @@
 
 int main(int argc, char **argv) {
     pxg_memory_install();
+    (void)signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is reported as a full disk is */
     if (argc == 2 && strcmp(argv[1], "worker") == 0) {
         return pxg_worker_serve();
     }

@@ -7,7 +7,7 @@
 /* The absolute path of `relative` within the installation, to free. */
 char *pxg_home_path(const char *relative);
 
-/* A private folder that lasts until pxg_scratch_remove; or NULL. */
+/* A private folder that lasts until pxg_scratch_remove, or the process's death; or NULL. */
 const char *pxg_scratch_folder(pxg_error *error);
 void pxg_scratch_remove(void);
 

@@ -62,7 +62,7 @@ static void load_part(merger *merge, const char *path) {
 }
 
 /* Copies, so that OUT can be moved or archived alone. An image that was not collected with its
- * results loses its path. */
+ * results, or that lies outside their folder, loses its path. */
 static void bring_images(merger *merge, const json_t *part, json_t *record) {
     for (const char *const *key = pxg_image_keys; *key; key++) {
         const char *image = pxg_json_text(record, *key);
@@ -74,7 +74,7 @@ static void bring_images(merger *merge, const json_t *part, json_t *record) {
         char *to = pxg_format("%s/%s", merge->out, relative);
         size_t bytes = 0;
         pxg_error error;
-        char *data = pxg_file_read(from, SIZE_MAX, &bytes, &error);
+        char *data = strstr(image, "..") ? NULL : pxg_file_read(from, SIZE_MAX, &bytes, &error);
         bool copied = data && pxg_file_replace(to, data, bytes, &error) == PXG_OK;
         if (data && !copied) {
             json_array_append_new(merge->errors, pxg_json_string(error.message));

@@ -72,12 +72,12 @@ class Workspace:
         (home / "bin").mkdir()
         self.program = shutil.copy(PROGRAM, home / "bin")
 
-    def start(self, *arguments, env=None, **options):
+    def start(self, *arguments, env=None, stdout=subprocess.PIPE, **options):
         return subprocess.Popen(
             [self.program, *map(str, arguments)],
             cwd=self.folder,
             env={**self.environment, **(env or {})},
-            stdout=subprocess.PIPE,
+            stdout=stdout,
             stderr=subprocess.PIPE,
             text=True,
             **options,
