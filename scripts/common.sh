@@ -12,7 +12,7 @@ build_packages=(
 test_packages=(
     g++ libmagickcore-6.q16-dev libopencv-imgproc-dev libvips-dev
     chromium chromium-driver python3-selenium
-    check cmark-gfm dpkg-dev file git groff-base oclgrind
+    check cmark-gfm dpkg-dev file git groff-base locales oclgrind
     python3-jsonschema python3-junitparser python3-png python3-pytest python3-scipy python3-yaml
 )
 

@@ -14,8 +14,6 @@
 
 enum { MAX_ICD_BYTES = 4096 };
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 static const char *variable(const json_t *overrides, const char *name) {
     const char *value =
         json_object_get(overrides, name) ? pxg_json_text(overrides, name) : getenv(name);
@@ -47,7 +45,7 @@ pxg_status pxg_drivers_add(json_t *drivers, const char *path, pxg_error *error) 
     if (!text) {
         return PXG_FAILED;
     }
-    char *library = text + (strncmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0);
+    char *library = text + pxg_text_mark_bytes(text);
     library += strspn(library, " \t\r\n");
     size_t length = strcspn(library, "\r\n");
     while (length > 0 && isspace((unsigned char)library[length - 1])) {

@@ -59,9 +59,7 @@ static char *path_in(const char *folder, const char *path) {
 
 /* Drops a byte order mark and makes every line end a line feed, so that all checkouts agree. */
 static void tidy(char *text) {
-    static const char mark[] = "\xEF\xBB\xBF";
-    const char *from = pxg_starts_with(text, mark) ? text + strlen(mark) : text;
-    for (; *from; from++) {
+    for (const char *from = text + pxg_text_mark_bytes(text); *from; from++) {
         if (*from != '\r') {
             *text++ = *from;
         } else if (from[1] != '\n') {

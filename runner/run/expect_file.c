@@ -67,7 +67,8 @@ static pxg_status read_named(pxg_expectations *known, char *line, json_t *source
     const char *name = take_field(&line);
     const char *word = take_field(&line);
     const char *meaning = meaning_of(word);
-    bool is_header = !strchr(name, '/') && strcasecmp(word, "status") == 0;
+    bool is_header =
+        !strchr(name, '/') && (strcasecmp(word, "status") == 0 || strcmp(name, "sep=") == 0);
     if (is_header || (!*name && !*word) || *name == '#') {
         return PXG_OK;
     }
@@ -130,13 +131,11 @@ static pxg_status read_flake(pxg_expectations *known, char *line, json_t *source
 }
 
 static char *take_line(char **rest) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     char *line = *rest;
     char *end = line + strcspn(line, "\r\n");
     *rest = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
     *end = '\0';
-    bool marked = strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0;
-    return trim(marked ? line + strlen(byte_order_mark) : line);
+    return trim(line + pxg_text_mark_bytes(line));
 }
 
 static size_t read_lines(pxg_expectations *known, const char *path, char *text, line_reader *read) {

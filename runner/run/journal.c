@@ -84,7 +84,7 @@ pxg_status pxg_journal_load(pxg_journal *journal, pxg_run *run, pxg_error *error
         return PXG_OK;
     }
     size_t bytes = 0;
-    char *text = pxg_file_read(journal->path, SIZE_MAX, &bytes, error);
+    char *text = pxg_file_read(journal->path, PXG_MAX_RECORD_BYTES, &bytes, error);
     if (!text) {
         return PXG_FAILED;
     }

@@ -11,7 +11,7 @@ enum {
     MAX_TEXT_BYTES = 16 << 10,
     MAX_DEPTH = 32,
     MAX_KEYS = 256,
-    MAX_WEIGHT = 10000000,
+    MAX_WEIGHT = 4000000,
     BYTES_PER_WEIGHT = 64, /* so that aliases cannot multiply long texts either */
 };
 
@@ -32,15 +32,30 @@ static pxg_place place_of(const reader *in, yaml_mark_t mark) {
     return (pxg_place){in->path, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
 }
 
-/* For bytes that are not text, libyaml gives only an offset. */
-static void report_encoding(reader *in) {
+static pxg_place place_of_byte(const reader *in, size_t offset) {
     yaml_mark_t mark = {0};
-    for (size_t i = 0; i < in->parser.problem_offset; i++) {
+    for (size_t i = 0; i < offset; i++) {
         mark.line += in->content[i] == '\n';
         mark.column = in->content[i] == '\n' ? 0 : mark.column + 1;
     }
-    pxg_problems_add(in->problems, place_of(in, mark), "%s; save the spec as UTF-8 text",
-                     in->parser.problem);
+    return place_of(in, mark);
+}
+
+/* Text pasted from a web page has no-break spaces, which look like YAML's and are none. Quotes and
+ * comments may hold them. */
+static bool check_spaces(reader *in) {
+    bool indenting = true;
+    bool in_prose = false;
+    for (const char *c = in->content; *c; c++) {
+        if (!in_prose && pxg_starts_with(c, "\u00a0") && (indenting || c[-1] == ':')) {
+            pxg_problems_add(in->problems, place_of_byte(in, (size_t)(c - in->content)),
+                             "this is a no-break space (U+00A0); YAML needs an ordinary one");
+            return false;
+        }
+        indenting = *c == '\n' || (indenting && strchr(" -", *c));
+        in_prose = *c != '\n' && (in_prose || strchr("#\"'", *c));
+    }
+    return true;
 }
 
 static void report_syntax(reader *in) {
@@ -48,6 +63,9 @@ static void report_syntax(reader *in) {
     pxg_place place = place_of(in, parser->problem_mark);
     if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t') {
         pxg_problems_add(in->problems, place, "YAML allows no tab here; indent with spaces");
+    } else if (parser->error == YAML_SCANNER_ERROR &&
+               pxg_starts_with((const char *)parser->buffer.pointer, "```")) {
+        pxg_problems_add(in->problems, place, "this is a Markdown fence; remove the ``` lines");
     } else if (parser->context) {
         pxg_problems_add(in->problems, place, "bad YAML: %s (%s from line %zu)", parser->problem,
                          parser->context, parser->context_mark.line + 1);
@@ -63,7 +81,8 @@ static bool advance(reader *in) {
         return true;
     }
     if (in->parser.error == YAML_READER_ERROR) {
-        report_encoding(in);
+        pxg_problems_add(in->problems, place_of_byte(in, in->parser.problem_offset),
+                         "%s; save the spec as UTF-8 text", in->parser.problem);
     } else {
         report_syntax(in);
     }
@@ -279,7 +298,7 @@ pxg_node *pxg_document_read(const char *path, pxg_pool *pool, pxg_problems *prob
     }
     yaml_parser_set_input_string(&in.parser, (const unsigned char *)content, bytes);
     in.anchors = json_object();
-    pxg_node *documents = advance(&in) ? read_node(&in, 0) : NULL;
+    pxg_node *documents = check_spaces(&in) && advance(&in) ? read_node(&in, 0) : NULL;
     yaml_event_delete(&in.event);
     yaml_parser_delete(&in.parser);
     json_decref(in.anchors);

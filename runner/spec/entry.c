@@ -232,7 +232,8 @@ static void read_workload(document_reader *reader, const pxg_node *node) {
     pxg_loader *loader = reader->loader;
     if (node->kind != PXG_NODE_MAP) {
         pxg_problems_add(&loader->problems, node->place,
-                         "a workload is a mapping, such as {operation: copy, size: 640x480}");
+                         "a workload is a mapping, such as {operation: copy, size: 640x480}%s",
+                         strchr(node->text, ':') ? "; put a space after each colon" : "");
         return;
     }
     if (!use_packs(reader, pxg_node_get(node, "packs"))) {

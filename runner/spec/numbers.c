@@ -1,5 +1,6 @@
 /* Parameters that take a list of numbers, or rows of them. */
 #include "spec/kinds.h"
+#include "spec/scalar.h"
 
 /* One number stands for a list of one, and one list for a single row. */
 static size_t length_of(const json_t *list) {
@@ -35,10 +36,17 @@ static bool read_row(const pxg_key *key, json_t *row, const pxg_listener *listen
     for (size_t x = 0; sound && x < length_of(row); x++) {
         json_t *item = item_of(row, x);
         pxg_field field;
-        sound = json_is_array(item) || json_is_object(item)
-                    ? pxg_listener_tell(listener, item, key,
-                                        "takes a number here; to sweep it write {sweep: [...]}")
-                    : pxg_field_read(&number, item, &field, listener);
+        if (json_is_array(item) || json_is_object(item)) {
+            return pxg_listener_tell(listener, item, key,
+                                     "takes a number here; to sweep it write {sweep: [...]}");
+        }
+        if (json_is_string(item) && !pxg_scan_real(json_string_value(item), "", 1, &field.real)) {
+            pxg_error cause;
+            pxg_error_set(&cause, "takes plain decimals, as in [-1, 0.5, 2], not \"%.200s\"",
+                          json_string_value(item));
+            return pxg_listener_tell(listener, item, key, cause.message);
+        }
+        sound = pxg_field_read(&number, item, &field, listener);
     }
     return sound;
 }

@@ -21,7 +21,10 @@ static pxg_status check_content(const char *path, const char *hash, pxg_error *e
         return PXG_FAILED;
     }
     if (strcmp(found.text, hash) != 0) {
-        return pxg_fail(error, "the stored code %s does not match its hash; record again", path);
+        return pxg_fail(error,
+                        "the stored code %s does not match its hash, as when a checkout changes "
+                        "its line ends; record again",
+                        path);
     }
     return PXG_OK;
 }

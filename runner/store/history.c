@@ -102,6 +102,9 @@ static pxg_status read_line(const char *line, size_t bytes, json_t *records, pxg
     bool ended = line[bytes - 1] == '\n';
     json_error_t problem;
     json_t *record = json_loadb(line, ended ? bytes : strlen(line), 0, &problem);
+    if (!record && json_error_code(&problem) == json_error_end_of_input_expected) {
+        return pxg_fail(fault, "damaged history: a line feed must follow each record");
+    }
     if (!record) {
         return !ended && is_torn(line, bytes)
                    ? PXG_UNSUPPORTED
@@ -117,12 +120,13 @@ static pxg_status read_line(const char *line, size_t bytes, json_t *records, pxg
 
 static pxg_status read_contents(const char *path, contents *found, pxg_error *error) {
     size_t bytes = 0;
-    char *text = pxg_file_read(path, SIZE_MAX, &bytes, error);
+    char *text = pxg_file_read(path, PXG_MAX_RECORD_BYTES, &bytes, error);
     if (!text) {
         return PXG_FAILED;
     }
     pxg_status status = PXG_OK;
     for (size_t start = 0, number = 1; start < bytes && status == PXG_OK; number++) {
+        start += pxg_text_mark_bytes(text + start);
         const char *line = text + start;
         const char *newline = memchr(line, '\n', bytes - start);
         size_t length = newline ? (size_t)(newline - line) + 1 : bytes - start;

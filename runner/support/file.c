@@ -21,7 +21,9 @@ char *pxg_file_read(const char *path, size_t limit_bytes, size_t *bytes, pxg_err
     char *data = NULL;
     FILE *copy = open_memstream(&data, bytes);
     char block[1 << 16];
-    size_t total = 0;
+    struct stat facts;
+    bool too_large = fstat(fileno(file), &facts) == 0 && (uintmax_t)facts.st_size > limit_bytes;
+    size_t total = too_large ? SIZE_MAX : 0;
     bool copied = copy != NULL;
     while (copied && total <= limit_bytes && !feof(file)) {
         size_t count = fread(block, 1, sizeof block, file);
@@ -42,6 +44,11 @@ char *pxg_file_read(const char *path, size_t limit_bytes, size_t *bytes, pxg_err
         return NULL;
     }
     return data;
+}
+
+size_t pxg_text_mark_bytes(const char *text) {
+    static const char mark[] = "\xEF\xBB\xBF";
+    return strncmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
 }
 
 static bool write_durably(const char *path, const void *data, size_t bytes) {

@@ -4,8 +4,14 @@
 
 #include <pixelgate/core.h>
 
+/* Of a baseline, history, journal or results file. */
+#define PXG_MAX_RECORD_BYTES ((size_t)4000 << 20)
+
 /* The content with a NUL after it, to free; or NULL, also for more than `limit_bytes`. */
 char *pxg_file_read(const char *path, size_t limit_bytes, size_t *bytes, pxg_error *error);
+
+/* The length of the byte order mark with which Windows editors start UTF-8 text; 0 without one. */
+size_t pxg_text_mark_bytes(const char *text);
 
 /* Makes the folders, then replaces the file in one step: after any failure, crash or power cut,
  * `path` holds either all of the old content or all of the new. */

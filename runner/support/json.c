@@ -105,12 +105,13 @@ pxg_status pxg_json_save(const char *path, json_t *document, pxg_error *error) {
 
 json_t *pxg_json_load(const char *path, const char *what, int newest_format, pxg_error *error) {
     size_t bytes = 0;
-    char *text = pxg_file_read(path, SIZE_MAX, &bytes, error);
+    char *text = pxg_file_read(path, PXG_MAX_RECORD_BYTES, &bytes, error);
     if (!text) {
         return NULL;
     }
     json_error_t problem;
-    json_t *document = json_loadb(text, bytes, JSON_REJECT_DUPLICATES, &problem);
+    size_t start = pxg_text_mark_bytes(text);
+    json_t *document = json_loadb(text + start, bytes - start, JSON_REJECT_DUPLICATES, &problem);
     free(text);
     json_int_t format = json_integer_value(json_object_get(document, "format"));
     if (!document) {

@@ -62,6 +62,13 @@ const char *pxg_word_nearest(const char *word, const char *const *words) {
     return nearest;
 }
 
+static bool is_ascii(const char *text) {
+    while (*text && isascii(*text)) {
+        text++;
+    }
+    return !*text;
+}
+
 pxg_status pxg_word_refuse(const char *what, const char *word, const char *const *words,
                            pxg_error *error) {
     const char *nearest = pxg_word_nearest(word, words);
@@ -74,7 +81,8 @@ pxg_status pxg_word_refuse(const char *what, const char *word, const char *const
     for (size_t i = 0; !nearest && words[i]; i++) {
         pxg_append(&advice, "%s%s", i == 0 ? "choose from " : ", ", words[i]);
     }
-    pxg_error_set(error, "unknown %s \"%.200s\"; %s", what, word,
+    pxg_error_set(error, "unknown %s \"%.200s\"%s; %s", what, word,
+                  is_ascii(word) ? "" : ", which has characters beyond ASCII",
                   advice ? advice : "there are none");
     free(advice);
     return PXG_FAILED;

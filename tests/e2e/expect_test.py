@@ -110,6 +110,7 @@ def test_a_line_may_be_for_one_machine(pixelgate):
         "\n  {} ,  FAIL  \n",
         'Name,Status\n"{}","fail"\n,\n',
         "{};Fail;a remark",
+        "sep=;\r\n{};Fail",
         "{}\tFail",
         "{},ExpectedFail,0.25",
         "{0},Fail # bug 7\n{0},Fail",

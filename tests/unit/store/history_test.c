@@ -94,8 +94,8 @@ START_TEST(a_line_torn_at_any_byte_is_healed) {
 }
 END_TEST
 
-START_TEST(crlf_and_blank_lines_load) {
-    pxg_test_write(PATH, LINE("{}") "\r\n\r\n" LINE("{}") "\r\n ");
+START_TEST(a_file_as_windows_saves_it_loads) {
+    pxg_test_write(PATH, "\xEF\xBB\xBF" LINE("{}") "\r\n\r\n" LINE("{}") "\r\n ");
     expect_records(2);
     ck_assert_int_eq(append(1, "box", "f"), PXG_OK);
     expect_records(3);
@@ -107,6 +107,8 @@ static const char *const refused[][2] = {
     {"{\n  \"format\": 1,\n  \"cases\": []\n}\n", PATH ":1: damaged history"},
     {LINE("{}") "\n<<<<<<< HEAD\n" LINE("{}") "\n", PATH ":2: damaged history"},
     {"{\"format\":1,\"ti\n" LINE("{}") "\n", PATH ":1: damaged history"},
+    {LINE("{}") "\r" LINE("{}") "\r", PATH ":1: damaged history: a line feed must follow"},
+    {LINE("{}") LINE("{}"), PATH ":1: damaged history: a line feed must follow"},
     {"{\"time\":\"2030\"}\n", "no format number"},
     {LINE("{}") "\n{\"format\":2}", PATH ":2: this history has format 2"},
     {LINE("[]"), "`cases` must be an object"},
@@ -144,7 +146,7 @@ void pxg_test_register(TCase *tests) {
     tcase_add_test(tests, a_record_holds_the_timed_cases_that_passed);
     tcase_add_test(tests, nights_are_the_latest_of_one_machine_and_fingerprint);
     tcase_add_loop_test(tests, a_line_torn_at_any_byte_is_healed, 0, 2);
-    tcase_add_test(tests, crlf_and_blank_lines_load);
+    tcase_add_test(tests, a_file_as_windows_saves_it_loads);
     tcase_add_loop_test(tests, damaged_and_newer_files_are_refused_by_name_and_kept, 0,
                         PXG_COUNT(refused));
     tcase_add_test(tests, concurrent_writers_lose_nothing);
