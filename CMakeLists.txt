@@ -6,6 +6,7 @@ option(PIXELGATE_TESTS "Build Pixelgate's own tests" ${PROJECT_IS_TOP_LEVEL})
 option(PIXELGATE_INSTALL "Let cmake --install install Pixelgate" ${PROJECT_IS_TOP_LEVEL})
 option(PIXELGATE_PEERS "Build the backends of the other libraries that are found"
        ${PROJECT_IS_TOP_LEVEL})
+option(PIXELGATE_FUZZ "Build the libFuzzer targets, with Clang, and sanitize the runner" OFF)
 option(PIXELGATE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -52,8 +53,15 @@ target_include_directories(pxg_headers INTERFACE
 
 add_subdirectory(kernels)
 add_subdirectory(backends)
+if(PIXELGATE_FUZZ)
+  add_compile_options(-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 add_subdirectory(reports)
 add_subdirectory(runner)
+if(PIXELGATE_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 
 get_property(PXG_BACKEND_TARGETS TARGET pxg_backends PROPERTY MANUALLY_ADDED_DEPENDENCIES)
 get_property(PXG_PEER_TARGETS TARGET pxg_peers PROPERTY MANUALLY_ADDED_DEPENDENCIES)
