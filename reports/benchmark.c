@@ -5,6 +5,7 @@
 #include "report.h"
 #include "wording.h"
 
+#include "judge/samples.h"
 #include "judge/statistics.h"
 #include "support/memory.h"
 
@@ -80,13 +81,9 @@ static void add_aggregates(const family *shared, const double *times_ns) {
 }
 
 static double median_of(const json_t *numbers) {
-    size_t count = json_array_size(numbers);
-    double *values = pxg_alloc(count, sizeof *values);
-    for (size_t i = 0; i < count; i++) {
-        values[i] = json_number_value(json_array_get(numbers, i));
-    }
-    double median = pxg_median(values, count);
-    free(values);
+    pxg_samples samples = pxg_samples_from_json(numbers);
+    double median = pxg_samples_median(&samples);
+    free(samples.values);
     return median;
 }
 

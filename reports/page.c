@@ -1,7 +1,22 @@
 #include "page.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+pxg_text_style pxg_text_style_of(FILE *stream) {
+    enum { USUAL_COLUMNS = 100 };
+    const char *term = getenv("TERM");
+    const char *no_colour = getenv("NO_COLOR");
+    struct winsize window = {0};
+    (void)ioctl(fileno(stream), TIOCGWINSZ, &window);
+    bool terminal = isatty(fileno(stream)) && !(term && strcmp(term, "dumb") == 0);
+    return (pxg_text_style){.terminal = terminal,
+                            .colour = terminal && !(no_colour && *no_colour),
+                            .columns = window.ws_col > 0 ? window.ws_col : USUAL_COLUMNS};
+}
 
 static bool starts_character(char byte) {
     return ((unsigned char)byte & 0xc0U) != 0x80U;

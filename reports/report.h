@@ -13,6 +13,9 @@ typedef struct {
     int columns;
 } pxg_text_style;
 
+/* What suits the stream, by whether it is a terminal and by NO_COLOR and TERM. */
+pxg_text_style pxg_text_style_of(FILE *stream);
+
 void pxg_report_text(FILE *stream, const json_t *results, pxg_text_style style);
 
 /* One case as a plain line, for progress in a log. */

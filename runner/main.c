@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "execute/home.h"
+#include "execute/interruption.h"
 #include "support/memory.h"
 #include "worker/serve.h"
 
@@ -12,7 +12,6 @@ int main(int argc, char **argv) {
         return pxg_worker_serve();
     }
     pxg_exit code = pxg_commands_run(argc, argv);
-    pxg_scratch_remove();
     if (fflush(stdout) != 0 || ferror(stdout)) {
         code = pxg_complain(code == PXG_EXIT_OK ? PXG_EXIT_BROKEN : code,
                             "cannot write to standard output");

@@ -1,6 +1,7 @@
 /* `calibrate`: today's code replayed against itself, with and without real extra work. */
 #include "cli/commands.h"
 
+#include "execute/interruption.h"
 #include "reports/report.h"
 #include "run/item.h"
 #include "support/json.h"

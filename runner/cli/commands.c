@@ -1,8 +1,9 @@
 #include "cli/commands.h"
 
 #include "cli/manual.h"
-#include "execute/home.h"
+#include "execute/scratch.h"
 #include "explain/command.h"
+#include "merge/command.h"
 #include "repro/command.h"
 #include "run/run.h"
 #include "run/stale.h"

@@ -22,7 +22,6 @@ pxg_command_function pxg_devices_command;
 pxg_command_function pxg_operations_command;
 pxg_command_function pxg_schema_command;
 pxg_command_function pxg_report_command;
-pxg_command_function pxg_merge_command;
 pxg_command_function pxg_history_command;
 pxg_command_function pxg_calibrate_command;
 

@@ -2,8 +2,8 @@
 #include "cli/commands.h"
 
 #include "reports/printable.h"
-#include "run/progress.h"
-#include "run/results.h"
+#include "reports/report.h"
+#include "run/out_folder.h"
 #include "spec/problems.h"
 #include "store/history.h"
 #include "store/history_report.h"

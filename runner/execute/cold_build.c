@@ -2,7 +2,7 @@
  * with its first run, in a new worker whose caches are empty. */
 #include "execute/seat.h"
 
-#include "execute/home.h"
+#include "execute/scratch.h"
 #include "support/file.h"
 #include "support/json.h"
 #include "support/memory.h"

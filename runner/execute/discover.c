@@ -1,6 +1,7 @@
 #include "execute/discover.h"
 
 #include "execute/cures.h"
+#include "execute/driverless.h"
 #include "execute/drivers.h"
 #include "plan/selector.h"
 #include "support/json.h"
@@ -131,7 +132,7 @@ void pxg_discover(pxg_inventory *inventory, const char *backend, const pxg_searc
     }
     /* Drivers chosen for a side of `compare` are not meant to serve every GPU. */
     bool serves_all = strcmp(backend, "opencl") == 0 && !search->drivers;
-    json_t *gpus = serves_all ? pxg_cure_gpus(inventory, drivers) : NULL;
+    json_t *gpus = serves_all ? pxg_driverless_gpus(inventory, drivers) : NULL;
     json_t *gpu = NULL;
     json_array_foreach (gpus, index, gpu) {
         add_absence(inventory, backend, pxg_json_text(gpu, "what"), pxg_json_text(gpu, "reason"));

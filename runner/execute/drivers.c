@@ -1,6 +1,6 @@
 #include "execute/drivers.h"
 
-#include "execute/home.h"
+#include "execute/scratch.h"
 #include "support/file.h"
 #include "support/hash.h"
 #include "support/json.h"

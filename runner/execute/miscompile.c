@@ -71,8 +71,9 @@ void pxg_visit_suspect_optimiser(const pxg_visit *visit, int side) {
     const pxg_trial *trial = visit->trial;
     const char *options = trial->sides[side].settings.options.build_options;
     if (!json_object_get(trial->findings, "failure") || !executor->staged.has_reference ||
-        !pxg_target_builds(trial->planned->target) || strstr(options, no_optimiser) ||
-        executor->optimiser.tries >= MAX_TRIES || executor->optimiser.spent_ns >= max_spent_ns) {
+        !pxg_target_takes(trial->planned->target, "build_options") ||
+        strstr(options, no_optimiser) || executor->optimiser.tries >= MAX_TRIES ||
+        executor->optimiser.spent_ns >= max_spent_ns) {
         return;
     }
     int64_t start_ns = pxg_clock_ns();

@@ -1,6 +1,7 @@
 #include "execute/process.h"
 
 #include "execute/descendants.h"
+#include "execute/interruption.h"
 #include "support/json.h"
 #include "support/memory.h"
 #include "worker/channel.h"
@@ -37,27 +38,6 @@ const char *const pxg_outcome_names[] = {"pass",  "wrong", "crash", "timeout",
                                          "error", "skip",  NULL};
 
 static pxg_process *running;
-static volatile sig_atomic_t caught_signal;
-
-static void note_signal(int number) {
-    caught_signal = number;
-}
-
-void pxg_interruptions_catch(void) {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < PXG_COUNT(signals); i++) {
-        struct sigaction action = {0};
-        (void)sigaction(signals[i], NULL, &action);
-        if (action.sa_handler != SIG_IGN) { /* as nohup leaves SIGHUP */
-            action = (struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART};
-            (void)sigaction(signals[i], &action, NULL);
-        }
-    }
-}
-
-int pxg_interruption(void) {
-    return caught_signal;
-}
 
 static void become_worker(pid_t parent, int socket, int stage, int log, int lifeline,
                           json_t *environment) {

@@ -48,10 +48,4 @@ char *pxg_process_take_build(pxg_process *process);
 /* Kills it if it lives, and whatever it started. */
 void pxg_process_free(pxg_process *process);
 
-/* From here on SIGINT, SIGTERM and SIGHUP end requests as interrupted instead of the program. */
-void pxg_interruptions_catch(void);
-
-/* The signal that was caught, or 0. */
-int pxg_interruption(void);
-
 #endif

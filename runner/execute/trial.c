@@ -1,17 +1,7 @@
 #include "execute/trial.h"
 
-#include "judge/statistics.h"
 #include "support/json.h"
 #include "support/memory.h"
-
-void pxg_samples_add(pxg_samples *samples, double value) {
-    samples->values = pxg_grow(samples->values, samples->count, sizeof value);
-    samples->values[samples->count++] = value;
-}
-
-double pxg_samples_median(const pxg_samples *samples) {
-    return pxg_median(samples->values, samples->count);
-}
 
 void pxg_trial_init(pxg_trial *trial, const pxg_case *planned) {
     *trial = (pxg_trial){.planned = planned, .findings = json_object()};

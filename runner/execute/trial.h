@@ -3,16 +3,9 @@
 #define PXG_EXECUTE_TRIAL_H
 
 #include "execute/crew.h"
+#include "judge/samples.h"
 #include "plan/plan.h"
 #include "support/hash.h"
-
-typedef struct {
-    double *values;
-    size_t count;
-} pxg_samples;
-
-void pxg_samples_add(pxg_samples *samples, double value);
-double pxg_samples_median(const pxg_samples *samples);
 
 enum { PXG_NO_SIDE = -1, PXG_NEW_SIDE, PXG_OLD_SIDE, PXG_SIDE_COUNT };
 

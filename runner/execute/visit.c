@@ -1,6 +1,7 @@
 /* One case in one round: a checked run, the timed phases, and another checked run. */
 #include "execute/seat.h"
 
+#include "execute/interruption.h"
 #include "support/json.h"
 #include "support/memory.h"
 

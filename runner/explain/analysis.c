@@ -43,7 +43,7 @@ static json_t *sound_probes(const json_t *probes) {
 }
 
 static double rate_of(const json_t *probe, const char *amount) {
-    return pxg_field_number(probe, amount) / pxg_probe_ns(probe, "kernel") * ns_per_s;
+    return pxg_field_number(probe, amount) / pxg_case_time_ns(probe, "kernel") * ns_per_s;
 }
 
 /* The peak is the best rate at any size: a GPU needs a large image for it, and a CPU a cached one.
@@ -80,7 +80,7 @@ static void add_figures(json_t *entry, const json_t *probes, const json_t *own) 
     json_t *times = json_copy(json_object_get(own, "time_ns"));
     json_object_set_new(times, "start", whole(pxg_field_number(own, "start_ns")));
     json_object_set_new(entry, "time_ns", times);
-    double call_ns = pxg_probe_ns(own, pxg_probe_is_device(own) ? "total" : "kernel");
+    double call_ns = pxg_case_time_ns(own, pxg_probe_is_device(own) ? "total" : "kernel");
     json_object_set_new(entry, "per_second", pxg_json_real(ns_per_s / call_ns));
     pxg_json_copy_members(entry, own, (const char *const[]){"memory", "build_cache", NULL});
     add_ceilings(entry, probes, own);
@@ -112,7 +112,8 @@ static json_t *runs_to_repay(const pxg_facts *facts, double cost_ns) {
     if (pxg_probe_winner(facts->own, "kernel", facts->cpu) != PXG_DEVICE_WINS) {
         return json_null();
     }
-    double saving_ns = pxg_probe_ns(facts->cpu, "kernel") - pxg_probe_ns(facts->own, "kernel");
+    double saving_ns =
+        pxg_case_time_ns(facts->cpu, "kernel") - pxg_case_time_ns(facts->own, "kernel");
     return whole(floor(cost_ns / saving_ns) + 1);
 }
 
@@ -124,7 +125,7 @@ static const json_t *best_mode(const json_t *probes, const json_t *own) {
     for (size_t i = 0; i < json_array_size(probes); i++) {
         const json_t *probe = json_array_get(probes, i);
         if (pxg_probe_matches(probe, modes) &&
-            pxg_probe_ns(probe, "total") < tie * pxg_probe_ns(best, "total")) {
+            pxg_case_time_ns(probe, "total") < tie * pxg_case_time_ns(best, "total")) {
             best = probe;
         }
     }
@@ -142,7 +143,7 @@ static void explain_device(json_t *entry, const json_t *probes, const json_t *ow
                        .best_mode = best_mode(probes, own),
                        .gpus = gpus};
     if (facts.tuned) {
-        json_object_set_new(entry, "tuned_ns", whole(pxg_probe_ns(facts.tuned, "kernel")));
+        json_object_set_new(entry, "tuned_ns", whole(pxg_case_time_ns(facts.tuned, "kernel")));
     }
     json_object_set_new(entry, "crossovers", list_crossovers(probes, own));
     if (facts.cpu) {
@@ -191,8 +192,8 @@ static json_t *best_tries(const json_t *tries) {
         }
         if (at == json_array_size(best)) {
             json_array_append(best, probe);
-        } else if (pxg_probe_ns(probe, "kernel") <
-                   pxg_probe_ns(json_array_get(best, at), "kernel")) {
+        } else if (pxg_case_time_ns(probe, "kernel") <
+                   pxg_case_time_ns(json_array_get(best, at), "kernel")) {
             json_array_set(best, at, probe);
         }
     }
@@ -206,11 +207,11 @@ static json_t *scaling_points(const json_t *tries) {
     for (size_t i = 0; pxg_field_number(first, "asked") == 1 && i < json_array_size(teams); i++) {
         const json_t *team = json_array_get(teams, i);
         double threads = pxg_field_number(team, "asked");
-        double speedup = pxg_probe_ns(first, "kernel") / pxg_probe_ns(team, "kernel");
+        double speedup = pxg_case_time_ns(first, "kernel") / pxg_case_time_ns(team, "kernel");
         json_array_append_new(points,
                               json_pack("{s:o, s:O*, s:o, s:o, s:o}", "threads", whole(threads),
                                         "team", json_object_get(team, "threads"), "kernel_ns",
-                                        whole(pxg_probe_ns(team, "kernel")), "speedup",
+                                        whole(pxg_case_time_ns(team, "kernel")), "speedup",
                                         pxg_json_real(speedup), "efficiency",
                                         pxg_json_real(speedup / threads)));
     }
@@ -239,7 +240,7 @@ static json_t *describe_cpu(const json_t *cpu) {
     }
     json_t *described = json_object();
     pxg_json_copy_members(described, cpu, (const char *const[]){"id", "target", "threads", NULL});
-    json_object_set_new(described, "kernel_ns", whole(pxg_probe_ns(cpu, "kernel")));
+    json_object_set_new(described, "kernel_ns", whole(pxg_case_time_ns(cpu, "kernel")));
     return described;
 }
 

@@ -1,9 +1,10 @@
 #include "explain/bench.h"
 
+#include "execute/interruption.h"
 #include "judge/statistics.h"
 #include "kernel/description.h"
 #include "reports/fields.h"
-#include "run/record.h"
+#include "run/case_record.h"
 #include "spec/sweep.h"
 #include "support/json.h"
 #include "support/memory.h"
@@ -19,11 +20,6 @@ struct pxg_extra {
 
 bool pxg_target_is_device(const pxg_target *target) {
     return *target->device.platform || strcmp(target->device.kind, "cpu") != 0;
-}
-
-bool pxg_target_takes(const pxg_target *target, const char *key) {
-    pxg_error error;
-    return !(pxg_keys_ignored(target->keys) & PXG_KEY_BIT(pxg_key_find(key, &error) - pxg_keys));
 }
 
 const char *pxg_memory_name(int32_t memory) {
@@ -74,12 +70,9 @@ static void visit(pxg_bench *bench, pxg_item *item) {
 static double spread_ns(const json_t *record, const char *phase) {
     const json_t *turns =
         json_array_get(json_object_get(json_object_get(record, "samples_ns"), phase), 0);
-    pxg_samples samples = {0};
-    for (size_t i = 0; i < json_array_size(turns); i++) {
-        pxg_samples_add(&samples, json_number_value(json_array_get(turns, i)));
-    }
+    pxg_samples samples = pxg_samples_from_json(turns);
     double spread = samples.count > 0 ? pxg_spread_about(samples.values, samples.count,
-                                                         pxg_probe_ns(record, phase))
+                                                         pxg_case_time_ns(record, phase))
                                       : 0;
     free(samples.values);
     return spread;
@@ -88,7 +81,7 @@ static double spread_ns(const json_t *record, const char *phase) {
 /* The part of the case's wall time that grows with its size: the reference, checks and timing. */
 static double cost_ns(const json_t *record) {
     return pxg_field_number(record, "duration_ns") - pxg_field_number(record, "start_ns") -
-           pxg_probe_ns(record, "build") - pxg_probe_ns(record, "first_run");
+           pxg_case_time_ns(record, "build") - pxg_case_time_ns(record, "first_run");
 }
 
 /* What a spec would say to run the case again, apart from its data. */

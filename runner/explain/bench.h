@@ -54,7 +54,6 @@ void pxg_bench_clear(pxg_bench *bench);
 
 /* Whether the target is a device behind a driver, as opposed to a CPU backend. */
 bool pxg_target_is_device(const pxg_target *target);
-bool pxg_target_takes(const pxg_target *target, const char *key);
 
 /* A memory mode as specs write it; NULL past the last. */
 const char *pxg_memory_name(int32_t memory);

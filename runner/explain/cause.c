@@ -14,8 +14,8 @@ const char *const pxg_cause_names[] = {
 static const double good_share = 0.5;
 
 double pxg_start_up_ns(const json_t *probe) {
-    return pxg_field_number(probe, "start_ns") + pxg_probe_ns(probe, "build") +
-           fmax(pxg_probe_ns(probe, "first_run") - pxg_probe_ns(probe, "kernel"), 0);
+    return pxg_field_number(probe, "start_ns") + pxg_case_time_ns(probe, "build") +
+           fmax(pxg_case_time_ns(probe, "first_run") - pxg_case_time_ns(probe, "kernel"), 0);
 }
 
 double pxg_facts_share(const pxg_facts *facts) {
@@ -54,22 +54,23 @@ static bool wins(const pxg_facts *facts, const json_t *probe, const char *phase)
 
 bool pxg_facts_can_be_tuned(const pxg_facts *facts) {
     const double much_faster = 1.5;
-    return facts->tuned &&
-           pxg_probe_ns(facts->own, "kernel") >= much_faster * pxg_probe_ns(facts->tuned, "kernel");
+    return facts->tuned && pxg_case_time_ns(facts->own, "kernel") >=
+                               much_faster * pxg_case_time_ns(facts->tuned, "kernel");
 }
 
 /* To the whole call in its best memory mode, or to who wins. */
 static bool tuning_matters(const pxg_facts *facts) {
     const double share_of_call = 0.2;
-    double saving_ns = pxg_probe_ns(facts->own, "kernel") - pxg_probe_ns(facts->tuned, "kernel");
-    return saving_ns >= share_of_call * pxg_probe_ns(facts->best_mode, "total") ||
+    double saving_ns =
+        pxg_case_time_ns(facts->own, "kernel") - pxg_case_time_ns(facts->tuned, "kernel");
+    return saving_ns >= share_of_call * pxg_case_time_ns(facts->best_mode, "total") ||
            (facts->cpu && !wins(facts, facts->own, "kernel") &&
             wins(facts, facts->tuned, "kernel"));
 }
 
 /* A mere copy of as many bytes takes about as long, so the time goes into launching. */
 static bool is_launch_bound(const pxg_facts *facts) {
-    return 2 * pxg_probe_ns(facts->copy, "kernel") >= pxg_probe_ns(facts->own, "kernel");
+    return 2 * pxg_case_time_ns(facts->copy, "kernel") >= pxg_case_time_ns(facts->own, "kernel");
 }
 
 static bool wins_when_larger(const pxg_facts *facts, const json_t *crossover) {
@@ -104,7 +105,7 @@ static pxg_cause cause_of_slow_call(const pxg_facts *facts) {
     if (wins_when_larger(facts, pxg_facts_earliest_win(facts))) {
         return PXG_TOO_SMALL;
     }
-    return pxg_probe_transfers_ns(facts->best_mode) >= pxg_probe_ns(facts->cpu, "kernel")
+    return pxg_probe_transfers_ns(facts->best_mode) >= pxg_case_time_ns(facts->cpu, "kernel")
                ? PXG_TOO_LIGHT
                : PXG_TRANSFERS;
 }
@@ -118,12 +119,12 @@ pxg_cause pxg_cause_find(const pxg_facts *facts) {
         return PXG_NAIVE;
     }
     if (!facts->cpu) {
-        return pxg_probe_transfers_ns(own) > pxg_probe_ns(own, "kernel") ? PXG_TRANSFERS
-                                                                         : PXG_NO_CAUSE;
+        return pxg_probe_transfers_ns(own) > pxg_case_time_ns(own, "kernel") ? PXG_TRANSFERS
+                                                                             : PXG_NO_CAUSE;
     }
     if (wins(facts, own, "total")) {
-        double once_ns = pxg_start_up_ns(own) + pxg_probe_ns(own, "total");
-        return once_ns > pxg_probe_ns(facts->cpu, "kernel") ? PXG_FIRST_RUN : PXG_NO_CAUSE;
+        double once_ns = pxg_start_up_ns(own) + pxg_case_time_ns(own, "total");
+        return once_ns > pxg_case_time_ns(facts->cpu, "kernel") ? PXG_FIRST_RUN : PXG_NO_CAUSE;
     }
     return wins(facts, own, "kernel") ? cause_of_slow_call(facts) : cause_of_slow_kernel(facts);
 }

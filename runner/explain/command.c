@@ -1,7 +1,9 @@
 #include "explain/command.h"
 
+#include "execute/interruption.h"
 #include "explain/analysis.h"
 #include "explain/gather.h"
+#include "run/out_folder.h"
 #include "run/results.h"
 #include "run/run.h"
 

@@ -1,4 +1,5 @@
 #include "explain/crossover.h"
+#include "reports/fields.h"
 
 #include <math.h>
 
@@ -36,7 +37,8 @@ bool pxg_curve_wants(const pxg_curve *curve, int step) {
 }
 
 static double lead(const pxg_curve *curve, const pxg_point *point) {
-    return log(pxg_probe_ns(point->cpu, "kernel") / pxg_probe_ns(point->device, curve->phase));
+    return log(pxg_case_time_ns(point->cpu, "kernel") /
+               pxg_case_time_ns(point->device, curve->phase));
 }
 
 /* The first of the points from which the device always wins; `count` if it loses at the last. */
@@ -58,7 +60,8 @@ static const pxg_point *find_crossover(const pxg_curve *curve, size_t first_win)
          i++) {
         const pxg_point *point = &curve->points[i];
         bool framed = point[-1].winner == PXG_CPU_WINS && point[-1].step == point->step - 1 &&
-                      point[1].step == point->step + 1 && -lead(curve, point - 1) >= lasting_lead && lead(curve, point + 1) >= lasting_lead;
+                      point[1].step == point->step + 1 && -lead(curve, point - 1) >= lasting_lead &&
+                      lead(curve, point + 1) >= lasting_lead;
         if (framed && (!best || fabs(lead(curve, point)) < fabs(lead(curve, best)))) {
             best = point;
         }
@@ -95,11 +98,11 @@ static json_t *list_points(const pxg_curve *curve) {
     json_t *list = json_array();
     for (const pxg_point *point = curve->points; point < curve->points + curve->count; point++) {
         json_t *item = size_of(point);
-        json_object_update_new(item,
-                               json_pack("{s:I, s:I, s:s}", "time_ns",
-                                         (json_int_t)pxg_probe_ns(point->device, curve->phase),
-                                         "cpu_ns", (json_int_t)pxg_probe_ns(point->cpu, "kernel"),
-                                         "winner", winners[point->winner]));
+        json_object_update_new(
+            item, json_pack("{s:I, s:I, s:s}", "time_ns",
+                            (json_int_t)pxg_case_time_ns(point->device, curve->phase), "cpu_ns",
+                            (json_int_t)pxg_case_time_ns(point->cpu, "kernel"), "winner",
+                            winners[point->winner]));
         json_array_append_new(list, item);
     }
     return list;

@@ -1,6 +1,6 @@
 #include "explain/derive.h"
 
-#include "execute/home.h"
+#include "execute/scratch.h"
 #include "support/json.h"
 #include "support/memory.h"
 

@@ -1,5 +1,6 @@
 #include "explain/gather.h"
 
+#include "execute/interruption.h"
 #include "explain/search.h"
 #include "reports/fields.h"
 #include "spec/sweep.h"
@@ -21,8 +22,8 @@ static const pxg_case *case_of(const subject *at, size_t index) {
     return at->items[index].trial.planned;
 }
 
-/* Where the pack's tuned code runs on the same hardware: OpenMP for a CPU backend, and for a library
- * the OpenCL device of the same name. Failing that, the target itself. */
+/* Where the pack's tuned code runs on the same hardware: OpenMP for a CPU backend, and for a
+ * library the OpenCL device of the same name. Failing that, the target itself. */
 static const pxg_target *find_yardstick(const pxg_inventory *inventory, const pxg_target *target) {
     for (size_t i = 0; strcmp(target->backend, "opencl") != 0 && i < inventory->target_count; i++) {
         const pxg_target *other = &inventory->targets[i];
@@ -71,7 +72,7 @@ static void probe_arithmetic(pxg_bench *bench, const pxg_case *origin) {
                               json_pack("{s:s, s:s, s:{s:i}}", "operation", "fma_peak", "size",
                                         "3072x768", "params", "depth", depth));
         depth *= GROWTH;
-    } while (pxg_probe_passed(probe) && pxg_probe_ns(probe, "kernel") < long_enough_ns);
+    } while (pxg_probe_passed(probe) && pxg_case_time_ns(probe, "kernel") < long_enough_ns);
 }
 
 static void probe_ceilings(pxg_bench *bench, const pxg_item *item) {
@@ -135,7 +136,7 @@ static void try_again(pxg_bench *bench, const pxg_contender *rival) {
     const double short_call_ns = 2e6;
     pxg_variation variation = rival->variation;
     variation.again = true;
-    if (pxg_probe_ns(pxg_bench_vary(bench, &variation), "kernel") < short_call_ns) {
+    if (pxg_case_time_ns(pxg_bench_vary(bench, &variation), "kernel") < short_call_ns) {
         probe_teams(bench, variation);
     }
 }
@@ -186,16 +187,16 @@ static void probe_own_size(subject *at) {
         enter_rivals(at);
     }
     for (size_t i = 0; i < at->rivals.count; i++) {
- probe_teams(at->bench, at->rivals.items[i].variation);
-}
+        probe_teams(at->bench, at->rivals.items[i].variation);
+    }
     for (size_t i = 0; i < at->count; i++) {
         if (pxg_target_is_device(case_of(at, i)->target) && pxg_probe_passed(at->items[i].record)) {
             enter_device(at, case_of(at, i));
         }
     }
     for (size_t i = 0; i < at->rivals.count; i++) {
- try_again(at->bench, &at->rivals.items[i]);
-}
+        try_again(at->bench, &at->rivals.items[i]);
+    }
 }
 
 /* null when nobody looked. */

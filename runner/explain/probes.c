@@ -19,7 +19,7 @@ bool pxg_probe_matches(const json_t *probe, pxg_probe_query query) {
 
 static const json_t *faster(const json_t *best, const json_t *probe) {
     return pxg_probe_passed(probe) &&
-                   (!best || pxg_probe_ns(probe, "kernel") < pxg_probe_ns(best, "kernel"))
+                   (!best || pxg_case_time_ns(probe, "kernel") < pxg_case_time_ns(best, "kernel"))
                ? probe
                : best;
 }
@@ -46,7 +46,7 @@ const json_t *pxg_probe_best_cpu(const json_t *probes, int step) {
 }
 
 bool pxg_probe_passed(const json_t *probe) {
-    return pxg_field_is(probe, "status", "pass") && pxg_probe_ns(probe, "kernel") > 0;
+    return pxg_field_is(probe, "status", "pass") && pxg_case_time_ns(probe, "kernel") > 0;
 }
 
 bool pxg_probe_failed(const json_t *probe) {
@@ -58,21 +58,17 @@ bool pxg_probe_is_device(const json_t *probe) {
     return json_is_string(json_object_get(probe, "memory"));
 }
 
-double pxg_probe_ns(const json_t *probe, const char *phase) {
-    return pxg_case_time_ns(probe, phase);
-}
-
 double pxg_probe_transfers_ns(const json_t *probe) {
-    return pxg_probe_ns(probe, "upload") + pxg_probe_ns(probe, "download");
+    return pxg_case_time_ns(probe, "upload") + pxg_case_time_ns(probe, "download");
 }
 
 static double relative_spread(const json_t *probe, const char *phase) {
     return pxg_field_number(json_object_get(probe, "spread_ns"), phase) /
-           pxg_probe_ns(probe, phase);
+           pxg_case_time_ns(probe, phase);
 }
 
 pxg_winner pxg_probe_winner(const json_t *device, const char *phase, const json_t *cpu) {
-    double lead = log(pxg_probe_ns(cpu, "kernel") / pxg_probe_ns(device, phase));
+    double lead = log(pxg_case_time_ns(cpu, "kernel") / pxg_case_time_ns(device, phase));
     double noise = log1p(relative_spread(device, phase) + relative_spread(cpu, "kernel"));
     if (fabs(lead) <= fmax(log(least_lead), noise)) {
         return PXG_TOO_CLOSE;

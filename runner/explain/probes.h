@@ -29,8 +29,7 @@ bool pxg_probe_failed(const json_t *probe);
 /* Only a device's probe has a memory mode. */
 bool pxg_probe_is_device(const json_t *probe);
 
-/* Each gives 0 for NULL. */
-double pxg_probe_ns(const json_t *probe, const char *phase);
+/* 0 for NULL. A probe's times are read as a case's are. */
 double pxg_probe_transfers_ns(const json_t *probe);
 
 typedef enum { PXG_CPU_WINS, PXG_TOO_CLOSE, PXG_DEVICE_WINS } pxg_winner;

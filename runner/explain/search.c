@@ -60,10 +60,10 @@ static void measure(const search *at, pxg_contender *contender, const pxg_worklo
  * first, OpenMP, always is, since another may lack other sizes or inputs. */
 static void drop_laggards(const search *at) {
     const double far_behind = 3;
-    double best_ns = pxg_probe_ns(pxg_probe_best_cpu(at->bench->probes, 0), "kernel");
+    double best_ns = pxg_case_time_ns(pxg_probe_best_cpu(at->bench->probes, 0), "kernel");
     for (size_t i = 0; i < at->rivals->count; i++) {
         pxg_contender *rival = &at->rivals->items[i];
-        if (i > 0 && pxg_probe_ns(rival->largest, "kernel") > far_behind * best_ns) {
+        if (i > 0 && pxg_case_time_ns(rival->largest, "kernel") > far_behind * best_ns) {
             rival->largest = NULL;
         }
     }
@@ -159,9 +159,9 @@ static bool is_hopeless(const search *at, const pxg_curve *curve) {
     const double beyond_latency_ns = 1e6;
     const double far_behind = 5;
     const pxg_point *last = &curve->points[curve->count - 1];
-    double total_ns = pxg_probe_ns(last->device, "total");
+    double total_ns = pxg_case_time_ns(last->device, "total");
     return at->growth < 2 * STRIDE_GROWTH && total_ns > beyond_latency_ns &&
-           total_ns > far_behind * pxg_probe_ns(last->cpu, "kernel");
+           total_ns > far_behind * pxg_case_time_ns(last->cpu, "kernel");
 }
 
 /* Up to where the device has twice won, or a case would take too long or too much memory. */
@@ -170,7 +170,8 @@ static bool wishes_larger(const search *at, const pxg_contender *device, int ste
     return pxg_field_number(device->largest, "step") == step - STRIDE &&
            pxg_field_number(device->largest, "bytes") * STRIDE_GROWTH <=
                pxg_bench_max_bytes(at->bench) &&
-           can_afford_more(at, device->largest) && !is_settled(&curve, true) && (is_own_mode(device) || !is_hopeless(at, &curve));
+           can_afford_more(at, device->largest) && !is_settled(&curve, true) &&
+           (is_own_mode(device) || !is_hopeless(at, &curve));
 }
 
 static bool wishes_closer(const search *at, const pxg_contender *device, int step) {
@@ -185,7 +186,8 @@ static bool can_grow(search *at, int step) {
     const double quadratic = STRIDE_GROWTH * STRIDE_GROWTH;
     const json_t *last = pxg_probe_best_cpu(at->bench->probes, step - STRIDE);
     const json_t *before = pxg_probe_best_cpu(at->bench->probes, step - 2 * STRIDE);
-    double seen = before ? pxg_probe_ns(last, "kernel") / pxg_probe_ns(before, "kernel") : 0;
+    double seen =
+        before ? pxg_case_time_ns(last, "kernel") / pxg_case_time_ns(before, "kernel") : 0;
     at->growth = fmin(fmax(seen, STRIDE_GROWTH), quadratic);
     return can_afford_more(at, last) && at->bench->reference_ns * at->growth <= longest_case_ns;
 }

@@ -5,7 +5,7 @@
 
 #define TIME(ns) pxg_word_time(ns).text
 #define RATIO(ratio) pxg_word_amount(ratio, "x").text
-#define PHASE(probe, phase) TIME(pxg_probe_ns(probe, phase))
+#define PHASE(probe, phase) TIME(pxg_case_time_ns(probe, phase))
 
 static json_t *word_standing(const pxg_facts *facts) {
     const json_t *own = facts->own;
@@ -14,7 +14,7 @@ static json_t *word_standing(const pxg_facts *facts) {
                             "workload to compare with.",
                             PHASE(own, "total"));
     }
-    double ratio = pxg_probe_ns(own, "total") / pxg_probe_ns(facts->cpu, "kernel");
+    double ratio = pxg_case_time_ns(own, "total") / pxg_case_time_ns(facts->cpu, "kernel");
     const char *cpu = pxg_field_text(facts->cpu, "target");
     pxg_winner winner = pxg_probe_winner(own, "total", facts->cpu);
     if (winner == PXG_TOO_CLOSE) {
@@ -45,8 +45,8 @@ static double runs_that_repay(const pxg_facts *facts, const char *cost) {
 
 static bool has_better_mode(const pxg_facts *facts) {
     const double worth_a_change = 0.8;
-    return pxg_probe_ns(facts->best_mode, "total") <
-           worth_a_change * pxg_probe_ns(facts->own, "total");
+    return pxg_case_time_ns(facts->best_mode, "total") <
+           worth_a_change * pxg_case_time_ns(facts->own, "total");
 }
 
 /* What to do about transfers. */
@@ -87,7 +87,7 @@ static json_t *word_first_run(const pxg_facts *facts) {
 
 static json_t *word_transfers(const pxg_facts *facts) {
     const json_t *own = facts->own;
-    double share = pxg_probe_transfers_ns(own) / pxg_probe_ns(own, "total");
+    double share = pxg_probe_transfers_ns(own) / pxg_case_time_ns(own, "total");
     return json_pack("[o, o]",
                      json_sprintf("Transfers %s: they take %s, %s of a call, and the kernel %s.",
                                   2 * share > 1 ? "dominate" : "tip the balance",
@@ -136,7 +136,7 @@ static json_t *word_too_light(const pxg_facts *facts) {
 
 static json_t *advise_tuning(const pxg_facts *facts) {
     double transfers_ns = pxg_probe_transfers_ns(facts->own);
-    if (facts->cpu && transfers_ns >= pxg_probe_ns(facts->cpu, "kernel")) {
+    if (facts->cpu && transfers_ns >= pxg_case_time_ns(facts->cpu, "kernel")) {
         return json_sprintf("Bring it down to the tuned kernel's %s, and keep the data on the "
                             "device, since the transfers alone take %s.",
                             PHASE(facts->tuned, "kernel"), TIME(transfers_ns));
@@ -150,7 +150,7 @@ static json_t *word_naive(const pxg_facts *facts) {
     pxg_phrase share = pxg_word_share(pxg_facts_share(facts));
     const char *limit = pxg_field_text(facts->entry, "limit");
     if (pxg_facts_can_be_tuned(facts)) {
-        double ratio = pxg_probe_ns(own, "kernel") / pxg_probe_ns(facts->tuned, "kernel");
+        double ratio = pxg_case_time_ns(own, "kernel") / pxg_case_time_ns(facts->tuned, "kernel");
         return json_pack("[o, o]",
                          json_sprintf("The kernel is naive: it takes %s, %s as long as the tuned "
                                       "one on the same device.",

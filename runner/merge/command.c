@@ -1,10 +1,10 @@
 /* `pixelgate merge`: one results document from those of shards and machines. */
-#include "cli/commands.h"
+#include "merge/command.h"
 
 #include "merge/roll.h"
 #include "reports/facts.h"
 #include "reports/fields.h"
-#include "run/progress.h"
+#include "run/out_folder.h"
 #include "run/results.h"
 #include "support/file.h"
 #include "support/json.h"

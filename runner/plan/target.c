@@ -59,11 +59,11 @@ void pxg_inventory_clear(pxg_inventory *inventory) {
     *inventory = (pxg_inventory){0};
 }
 
-bool pxg_target_builds(const pxg_target *target) {
+bool pxg_target_takes(const pxg_target *target, const char *key) {
     size_t index = 0;
-    const json_t *key = NULL;
-    json_array_foreach (target->keys, index, key) {
-        if (strcmp(json_string_value(key), "build_options") == 0) {
+    const json_t *taken = NULL;
+    json_array_foreach (target->keys, index, taken) {
+        if (strcmp(json_string_value(taken), key) == 0) {
             return true;
         }
     }

@@ -30,8 +30,8 @@ void pxg_inventory_add(pxg_inventory *inventory, const char *backend, const pxg_
 /* Frees the content. */
 void pxg_inventory_clear(pxg_inventory *inventory);
 
-/* Whether its backend builds programs. */
-bool pxg_target_builds(const pxg_target *target);
+/* Whether its backend honours `key`, one of those that a backend may ignore. */
+bool pxg_target_takes(const pxg_target *target, const char *key);
 
 /* A selector is BACKEND, BACKEND:KIND, BACKEND:TEXT (part of the platform's or device's name) or
  * a target's id, in any letter case. Only id, backend and device are read. */

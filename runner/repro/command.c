@@ -4,7 +4,7 @@
 #include "execute/seat.h"
 #include "plan/prospect.h"
 #include "repro/texts.h"
-#include "run/results.h"
+#include "run/out_folder.h"
 #include "spec/problems.h"
 #include "support/file.h"
 #include "support/json.h"

@@ -26,7 +26,7 @@ static unsigned timed_phases(const pxg_case *planned) {
     if (planned->target->transfers) {
         phases |= PXG_BIT(PXG_PHASE_UPLOAD) | PXG_BIT(PXG_PHASE_DOWNLOAD);
     }
-    if (pxg_target_builds(planned->target)) {
+    if (pxg_target_takes(planned->target, "build_options")) {
         phases |= planned->settings.gate & PXG_BIT(PXG_PHASE_BUILD);
     }
     return planned->settings.iterations == 0 ? 0 : phases;

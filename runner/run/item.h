@@ -70,7 +70,7 @@ void pxg_item_note(pxg_item *item, const char *sentence);
 void pxg_run_bind_baseline(pxg_run *run);
 
 /* Gives each item the old side that the orders of `compare` describe. Prints its own errors. */
-pxg_exit pxg_run_bind_opposite(pxg_run *run);
+pxg_exit pxg_run_bind_old_side(pxg_run *run);
 
 /* Visits the items, round after round, until each is done or the run is interrupted. */
 void pxg_run_rounds(pxg_run *run);

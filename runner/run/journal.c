@@ -1,7 +1,8 @@
 #include "run/journal.h"
 
+#include "run/case_record.h"
 #include "run/identity.h"
-#include "run/record.h"
+#include "run/out_folder.h"
 #include "run/results.h"
 #include "store/lock.h"
 #include "support/file.h"

@@ -58,13 +58,8 @@ static pxg_finding judge_stored(const pxg_run *run, const pxg_item *item, pxg_ph
                                 const pxg_gate *gate) {
     const pxg_case *planned = item->trial.planned;
     const char *name = pxg_phase_names[phase];
-    pxg_samples stored_ns = {0};
-    size_t index = 0;
-    const json_t *value = NULL;
-    json_array_foreach (json_object_get(json_object_get(item->entry, "time_ns"), name), index,
-                        value) {
-        pxg_samples_add(&stored_ns, json_number_value(value));
-    }
+    pxg_samples stored_ns =
+        pxg_samples_from_json(json_object_get(json_object_get(item->entry, "time_ns"), name));
     double nights_ns[MAX_NIGHTS];
     const pxg_samples *today_ns = &item->trial.times[phase].medians_ns;
     pxg_numbers numbers = {

@@ -9,8 +9,4 @@ json_t *pxg_machine_describe(const char *name);
 /* What a target's times depend on, in words that survive a driver's upgrade; to free. */
 char *pxg_machine_hardware(const json_t *machine, const pxg_target *target);
 
-/* Waits for the machine's lock: alone for timed work, or beside other untimed work. Returns the
- * descriptor that holds it, or -1. */
-int pxg_machine_lock(bool timed, pxg_error *error);
-
 #endif

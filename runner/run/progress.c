@@ -1,24 +1,8 @@
 #include "run/progress.h"
 
 #include <pixelgate/clock.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #define ERASE_LINE "\r\033[K"
-
-pxg_text_style pxg_text_style_of(FILE *stream) {
-    enum { USUAL_COLUMNS = 100 };
-    const char *term = getenv("TERM");
-    const char *no_colour = getenv("NO_COLOR");
-    struct winsize window = {0};
-    (void)ioctl(fileno(stream), TIOCGWINSZ, &window);
-    bool terminal = isatty(fileno(stream)) && !(term && strcmp(term, "dumb") == 0);
-    return (pxg_text_style){.terminal = terminal,
-                            .colour = terminal && !(no_colour && *no_colour),
-                            .columns = window.ws_col > 0 ? window.ws_col : USUAL_COLUMNS};
-}
 
 pxg_progress pxg_progress_begin(void) {
     return (pxg_progress){.style = pxg_text_style_of(stderr), .shown_ns = pxg_clock_ns()};

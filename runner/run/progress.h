@@ -11,9 +11,6 @@ typedef struct {
     int64_t shown_ns;
 } pxg_progress;
 
-/* What suits the stream, by whether it is a terminal and by NO_COLOR and TERM. */
-pxg_text_style pxg_text_style_of(FILE *stream);
-
 pxg_progress pxg_progress_begin(void);
 
 /* Before visit number `index` (from 0) of the round's `count`. */

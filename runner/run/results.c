@@ -1,37 +1,17 @@
 #include "run/results.h"
 
+#include "execute/interruption.h"
 #include "reports/fields.h"
-#include "reports/report.h"
+#include "run/case_record.h"
 #include "run/identity.h"
 #include "run/notes.h"
-#include "run/progress.h"
-#include "run/record.h"
 #include "spec/keys.h"
-#include "support/file.h"
 #include "support/json.h"
 #include "support/memory.h"
 #include "support/shell.h"
 
-#include <errno.h>
 #include <math.h>
-#include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
-
-/* The results go last, so that they hold any failure to write the others. */
-static const struct {
-    const char *name;
-    void (*print)(FILE *, const json_t *);
-} reports[] = {
-    {"failures.csv", pxg_failures_print},
-    {"junit.xml", pxg_report_junit},
-    {"report.html", pxg_report_html},
-    {"results.json", NULL},
-};
-
-const char *pxg_report_name(size_t index) {
-    return index < PXG_COUNT(reports) ? reports[index].name : NULL;
-}
 
 pxg_timestamp pxg_timestamp_now(void) {
     pxg_timestamp stamp;
@@ -39,10 +19,6 @@ pxg_timestamp pxg_timestamp_now(void) {
     struct tm utc;
     (void)strftime(stamp.text, sizeof stamp.text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
     return stamp;
-}
-
-static double kernel_ns(const json_t *record) {
-    return pxg_json_number(json_object_get(record, "time_ns"), "kernel");
 }
 
 /* Equal for a case and the one on `reference` that does its work on images laid out alike. */
@@ -59,18 +35,20 @@ static void add_speedups(const pxg_run *run) {
     json_t *references = json_object();
     for (size_t i = 0; i < run->item_count; i++) {
         const pxg_item *item = &run->items[i];
-        if (kernel_ns(item->record) > 0 &&
+        if (pxg_case_time_ns(item->record, "kernel") > 0 &&
             strcmp(item->trial.planned->target->backend, "reference") == 0) {
             json_object_set(references, data_of(item).text, item->record);
         }
     }
     for (size_t i = 0; i < run->item_count; i++) {
         const pxg_item *item = &run->items[i];
-        const json_t *reference =
-            kernel_ns(item->record) > 0 ? json_object_get(references, data_of(item).text) : NULL;
+        const json_t *reference = pxg_case_time_ns(item->record, "kernel") > 0
+                                      ? json_object_get(references, data_of(item).text)
+                                      : NULL;
         if (reference) {
             json_object_set_new(item->record, "speedup",
-                                pxg_json_real(kernel_ns(reference) / kernel_ns(item->record)));
+                                pxg_json_real(pxg_case_time_ns(reference, "kernel") /
+                                              pxg_case_time_ns(item->record, "kernel")));
         }
     }
     json_decref(references);
@@ -202,94 +180,4 @@ json_t *pxg_results_make(pxg_run *run, const pxg_expectations *known, const char
     json_object_set_new(results, "spent_ns", describe_spending(&run->executor));
     pxg_results_summarise(results);
     return results;
-}
-
-static pxg_exit lowest_failure(pxg_exit a, pxg_exit b) {
-    return a == PXG_EXIT_OK || (b != PXG_EXIT_OK && b < a) ? b : a;
-}
-
-static pxg_exit grade(json_t *results) {
-    bool broken = json_array_size(json_object_get(results, "errors")) > 0 ||
-                  !pxg_json_flag(results, "complete");
-    pxg_exit code = broken ? PXG_EXIT_BROKEN : PXG_EXIT_OK;
-    size_t index = 0;
-    json_t *record = NULL;
-    json_array_foreach (json_object_get(results, "cases"), index, record) {
-        if (pxg_case_failed(record)) {
-            json_int_t own = json_integer_value(json_object_get(record, "exit"));
-            bool known = own >= PXG_EXIT_WRONG && own <= PXG_EXIT_SLOWER;
-            code = lowest_failure(code, known ? (pxg_exit)own : PXG_EXIT_BROKEN);
-        }
-    }
-    json_object_set_new(results, "exit", json_integer(code));
-    return code;
-}
-
-pxg_status pxg_results_prepare(const char *out, pxg_error *error) {
-    pxg_status status = pxg_folder_make(out, error);
-    if (status == PXG_OK && access(out, W_OK | X_OK) != 0) {
-        status = pxg_fail(error, "cannot write into %s: %s", out, strerror(errno));
-    }
-    for (size_t i = 0; status == PXG_OK && i < PXG_COUNT(reports); i++) {
-        char *path = pxg_format("%s/%s", out, reports[i].name);
-        if (unlink(path) != 0 && errno != ENOENT) {
-            status = pxg_fail(error, "cannot replace %s: %s", path, strerror(errno));
-        }
-        free(path);
-    }
-    return status;
-}
-
-char *pxg_results_path(const char *path) {
-    struct stat facts;
-    bool is_folder = stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
-    return pxg_format("%s%s", path, is_folder ? "/results.json" : "");
-}
-
-json_t *pxg_results_load(const char *path, pxg_error *error) {
-    char *file = pxg_results_path(path);
-    json_t *results = pxg_json_load(file, "results file", PXG_RESULTS_FORMAT, error);
-    if (results && !json_is_array(json_object_get(results, "cases"))) {
-        pxg_error_set(error, "%s is no results file: it has no list of cases", file);
-        json_decref(results);
-        results = NULL;
-    }
-    free(file);
-    return results;
-}
-
-pxg_status pxg_printed_save(const char *path, void (*print)(FILE *, const json_t *),
-                            const json_t *document, pxg_error *error) {
-    char *text = NULL;
-    size_t bytes = 0;
-    FILE *stream = open_memstream(&text, &bytes);
-    if (stream) {
-        print(stream, document);
-    }
-    pxg_status status = stream && fclose(stream) == 0
-                            ? pxg_file_replace(path, text, bytes, error)
-                            : pxg_fail(error, "cannot write %s: out of memory", path);
-    free(text);
-    return status;
-}
-
-pxg_exit pxg_results_publish(json_t *results, const char *out, bool for_ctest) {
-    pxg_exit code = grade(results);
-    for (size_t i = 0; i < PXG_COUNT(reports); i++) {
-        char *path = pxg_format("%s/%s", out, reports[i].name);
-        pxg_error error;
-        if ((reports[i].print ? pxg_printed_save(path, reports[i].print, results, &error)
-                              : pxg_json_save(path, results, &error)) != PXG_OK) {
-            json_array_append_new(json_object_get(results, "errors"),
-                                  pxg_json_string(error.message));
-            code = grade(results);
-        }
-        free(path);
-    }
-    if (for_ctest) {
-        pxg_report_cdash(stdout, results);
-    } else {
-        pxg_report_text(stdout, results, pxg_text_style_of(stdout));
-    }
-    return code;
 }

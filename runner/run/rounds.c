@@ -1,8 +1,9 @@
 /* The loop of a run: every round visits the cases that are still undecided. */
+#include "run/case_record.h"
 #include "run/journal.h"
 #include "run/progress.h"
-#include "run/record.h"
 
+#include "execute/interruption.h"
 #include "support/json.h"
 #include "support/memory.h"
 

@@ -1,7 +1,9 @@
 #include "run/run.h"
 
+#include "execute/interruption.h"
+#include "run/case_record.h"
 #include "run/journal.h"
-#include "run/record.h"
+#include "run/out_folder.h"
 #include "run/results.h"
 #include "store/history.h"
 #include "store/history_report.h"
@@ -166,7 +168,7 @@ static pxg_exit plan_and_execute(pxg_setup *setup, const pxg_expectations *known
     pxg_run run = {.setup = setup};
     pxg_run_begin(&run);
     if (comparing) {
-        code = pxg_run_bind_opposite(&run);
+        code = pxg_run_bind_old_side(&run);
     } else {
         pxg_run_bind_baseline(&run);
     }

@@ -3,6 +3,7 @@
 #include "execute/drivers.h"
 #include "execute/home.h"
 #include "run/machine.h"
+#include "run/machine_lock.h"
 #include "run/missing.h"
 #include "store/history.h"
 #include "support/json.h"

@@ -1,6 +1,7 @@
 #include "run/stale.h"
 
-#include "run/results.h"
+#include "run/out_folder.h"
+#include "run/setup.h"
 #include "support/file.h"
 #include "support/memory.h"
 

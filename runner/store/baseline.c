@@ -1,8 +1,8 @@
 #include "store/baseline.h"
 
 #include "store/code.h"
-#include "store/fields.h"
 #include "store/lock.h"
+#include "store/members.h"
 #include "support/file.h"
 #include "support/json.h"
 #include "support/memory.h"
@@ -41,13 +41,13 @@ static bool is_surroundings(json_t *value) {
     return json_is_object(value);
 }
 
-static const pxg_field document_fields[] = {
+static const pxg_member_rule document_rules[] = {
     {"machine", pxg_is_object, "an object", false},
     {"surroundings", is_surroundings, "an object that maps hashes to objects of strings", true},
     {"cases", pxg_is_object, "an object", true},
 };
 
-static const pxg_field entry_fields[] = {
+static const pxg_member_rule entry_rules[] = {
     {"name", pxg_is_text, "a string", false},
     {"spec", pxg_is_text, "a string", false},
     {"target", pxg_is_text, "a string", false},
@@ -69,7 +69,8 @@ static const pxg_field entry_fields[] = {
 
 /* The error says only what is wrong: the caller knows whose fault it is. */
 static pxg_status check_document(const json_t *document, pxg_error *fault) {
-    const pxg_field *bad = pxg_fields_check(document, document_fields, PXG_COUNT(document_fields));
+    const pxg_member_rule *bad =
+        pxg_members_check(document, document_rules, PXG_COUNT(document_rules));
     if (bad) {
         return pxg_fail(fault, "`%s` must be %s", bad->key, bad->expected);
     }
@@ -78,7 +79,7 @@ static pxg_status check_document(const json_t *document, pxg_error *fault) {
     const char *id = NULL;
     json_t *entry = NULL;
     json_object_foreach (cases, id, entry) {
-        bad = pxg_fields_check(entry, entry_fields, PXG_COUNT(entry_fields));
+        bad = pxg_members_check(entry, entry_rules, PXG_COUNT(entry_rules));
         if (bad) {
             return pxg_fail(fault, "`%s` of %s must be %s", bad->key, id, bad->expected);
         }

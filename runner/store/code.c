@@ -1,7 +1,7 @@
 #include "store/code.h"
 
 #include "store/baseline.h"
-#include "store/fields.h"
+#include "store/members.h"
 #include "support/file.h"
 #include "support/memory.h"
 

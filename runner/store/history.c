@@ -1,7 +1,7 @@
 #include "store/history.h"
 
-#include "store/fields.h"
 #include "store/lock.h"
+#include "store/members.h"
 #include "store/series.h"
 #include "support/file.h"
 #include "support/json.h"
@@ -23,25 +23,25 @@ static bool is_phase_times(json_t *value) {
 }
 
 static bool is_phase_speed(json_t *value) {
-    static const pxg_field fields[] = {
+    static const pxg_member_rule rules[] = {
         {.key = "verdict", .test = pxg_is_text},
         {.key = "method", .test = pxg_is_text},
         {.key = "ratio", .test = pxg_is_time},
     };
-    return json_is_object(value) && !pxg_fields_check(value, fields, PXG_COUNT(fields));
+    return json_is_object(value) && !pxg_members_check(value, rules, PXG_COUNT(rules));
 }
 
 static bool is_phase_speeds(json_t *value) {
     return pxg_is_object_of(value, is_phase_speed);
 }
 
-static const pxg_field record_fields[] = {
+static const pxg_member_rule record_rules[] = {
     {"time", pxg_is_text, "a string", true},     {"commit", pxg_is_text, "a string", false},
     {"machine", pxg_is_text, "a string", true},  {"pixelgate", pxg_is_text, "a string", false},
     {"cases", pxg_is_object, "an object", true}, {"command", pxg_is_text, "a string", false},
 };
 
-static const pxg_field case_fields[] = {
+static const pxg_member_rule case_rules[] = {
     {"fingerprint", pxg_is_text, "a string", false},
     {"driver", pxg_is_text, "a string", false},
     {"time_ns", is_phase_times, "an object of times", true},
@@ -60,7 +60,7 @@ static pxg_status check_record(const json_t *record, pxg_error *fault) {
                         "upgrade Pixelgate",
                         format, FORMAT, PXG_VERSION);
     }
-    const pxg_field *bad = pxg_fields_check(record, record_fields, PXG_COUNT(record_fields));
+    const pxg_member_rule *bad = pxg_members_check(record, record_rules, PXG_COUNT(record_rules));
     if (bad) {
         return pxg_fail(fault, "damaged history: `%s` must be %s", bad->key, bad->expected);
     }
@@ -68,7 +68,7 @@ static pxg_status check_record(const json_t *record, pxg_error *fault) {
     const char *id = NULL;
     json_t *entry = NULL;
     json_object_foreach (cases, id, entry) {
-        bad = pxg_fields_check(entry, case_fields, PXG_COUNT(case_fields));
+        bad = pxg_members_check(entry, case_rules, PXG_COUNT(case_rules));
         if (bad) {
             return pxg_fail(fault, "damaged history: `%s` of %s must be %s", bad->key, id,
                             bad->expected);

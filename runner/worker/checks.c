@@ -6,16 +6,7 @@
 #include "verify/compare.h"
 #include "worker/departure.h"
 
-#include <math.h>
 #include <pixelgate/clock.h>
-
-static size_t input_count(const pxg_job *job) {
-    return job->task.frame_count - 1;
-}
-
-static const pxg_frame *output_frame(const pxg_job *job) {
-    return &job->task.frames[input_count(job)];
-}
 
 static pxg_status move(pxg_server *server, pxg_transfer transfer, pxg_error *error) {
     return pxg_lineup_transfer(&server->job.lineup, transfer, false, error);
@@ -29,17 +20,17 @@ static pxg_status upload_into_poison(pxg_server *server, pxg_error *error) {
     }
     for (size_t i = 0; i < job->task.frame_count; i++) {
         pxg_frame_poison(&job->task.frames[i],
-                         i < input_count(job) ? job->poison.input : job->poison.device);
+                         i < pxg_job_input_count(job) ? job->poison.input : job->poison.device);
     }
     if (move(server, PXG_STORE_FRAMES, error) != PXG_OK) {
         return PXG_FAILED;
     }
-    for (size_t i = 0; i < input_count(job); i++) {
+    for (size_t i = 0; i < pxg_job_input_count(job); i++) {
         pxg_image input = pxg_stage_image(&job->stage, i);
         pxg_frame_fill(&job->task.frames[i], &input);
     }
     if (server->backend->transfer && job->task.options.memory != PXG_MEMORY_HOST_PTR) {
-        pxg_frame_poison_rows(output_frame(job), job->poison.host);
+        pxg_frame_poison_rows(pxg_job_output_frame(job), job->poison.host);
     }
     return move(server, PXG_UPLOAD, error);
 }
@@ -64,68 +55,18 @@ pxg_status pxg_serve_launch(pxg_server *server, json_t *request, json_t *reply, 
 pxg_status pxg_serve_hash(pxg_server *server, json_t *request, json_t *reply, pxg_error *error) {
     (void)request;
     (void)error;
-    pxg_image output = pxg_frame_image(output_frame(&server->job));
+    pxg_image output = pxg_frame_image(pxg_job_output_frame(&server->job));
     json_object_set_new(reply, "hash", json_string(pxg_hash_image(&output).text));
     return PXG_OK;
 }
 
-/* Other people's code may, unless it says otherwise or only counts. */
-static bool may_round_otherwise(const pxg_job *job) {
-    const pxg_departure *departure = &job->task.departure;
-    bool counts = job->stage.description.output.type == PXG_U32;
-    return (job->settings.kernel || !job->runs_pack_code) && !departure->exact && !counts;
-}
-
-/* Other people's code follows the operation's definition, but not its formula to the bit. */
-static pxg_tolerance tolerance_of_others(const pxg_job *job) {
-    const double share_of_peak = 1e-5;
-    const double bias = 0.25;
-    const size_t most_enlargement = 4; /* beyond it, errors repeat and their mean proves nothing */
-    pxg_image expected = pxg_stage_image(&job->stage, input_count(job));
-    pxg_shape input = job->settings.shape;
-    bool is_integer = expected.shape.type != PXG_F32;
-    bool is_enlarged = (size_t)expected.shape.width * (size_t)expected.shape.height >
-                       most_enlargement * (size_t)input.width * (size_t)input.height;
-    pxg_tolerance tolerance = {.bound = job->stage.description.bound,
-                               .bias = is_integer && !is_enlarged ? bias : -1};
-    tolerance.bound.absolute =
-        fmax(tolerance.bound.absolute, is_integer ? 1 : share_of_peak * pxg_image_peak(&expected));
-    return tolerance;
-}
-
-static pxg_tolerance tolerance_of(const pxg_job *job) {
-    if (job->settings.tolerance.stated) {
-        return job->settings.tolerance;
-    }
-    pxg_tolerance own = {.bound = job->stage.description.bound, .bias = -1};
-    return pxg_departure_widen(&job->task.departure,
-                               may_round_otherwise(job) ? tolerance_of_others(job) : own);
-}
-
-pxg_comparison pxg_job_comparison(const pxg_job *job) {
-    pxg_tolerance tolerance = tolerance_of(job);
-    bool on_noise =
-        strcmp(job->settings.input, "noise") == 0 || strcmp(job->settings.input, "muted") == 0;
-    pxg_comparison comparison = {
-        .expected = pxg_stage_image(&job->stage, input_count(job)),
-        .actual = pxg_frame_image(output_frame(job)),
-        .bound = tolerance.bound,
-        .allowances = job->stage.allowances.data,
-        .bias = on_noise ? tolerance.bias : -1,
-        .poison = job->poison,
-    };
-    for (size_t i = 0; comparison.bound.of_input_peak > 0 && i < input_count(job); i++) {
-        pxg_image input = pxg_stage_image(&job->stage, i);
-        comparison.input_peak = fmax(comparison.input_peak, pxg_image_peak(&input));
-    }
-    return comparison;
-}
-
 static json_t *inspect_frames(const pxg_job *job) {
-    json_t *failure = pxg_frame_inspect(output_frame(job), job->poison.device, NULL, "output");
-    for (size_t i = 0; !failure && i < input_count(job); i++) {
+    json_t *failure =
+        pxg_frame_inspect(pxg_job_output_frame(job), job->poison.device, NULL, "output");
+    for (size_t i = 0; !failure && i < pxg_job_input_count(job); i++) {
         pxg_image original = pxg_stage_image(&job->stage, i);
-        char *label = input_count(job) > 1 ? pxg_format("input %zu", i + 1) : pxg_format("input");
+        char *label =
+            pxg_job_input_count(job) > 1 ? pxg_format("input %zu", i + 1) : pxg_format("input");
         failure = pxg_frame_inspect(&job->task.frames[i], job->poison.input, &original, label);
         free(label);
     }
@@ -150,7 +91,7 @@ pxg_status pxg_serve_inspect(pxg_server *server, json_t *request, json_t *reply,
         if (failure && server->job.task.departure.how) {
             pxg_departure_explain(&server->job.task.departure, failure);
         } else if (failure && !server->job.settings.tolerance.stated &&
-                   may_round_otherwise(&server->job)) {
+                   pxg_job_may_round_otherwise(&server->job)) {
             json_object_set_new(
                 failure, "message",
                 json_sprintf("%s; the tolerance is the default, abs %g: for code that follows "

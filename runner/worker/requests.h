@@ -19,6 +19,14 @@ typedef struct {
     pxg_poison poison;   /* of the latest checked run */
 } pxg_job;
 
+static inline size_t pxg_job_input_count(const pxg_job *job) {
+    return job->task.frame_count - 1;
+}
+
+static inline const pxg_frame *pxg_job_output_frame(const pxg_job *job) {
+    return &job->task.frames[pxg_job_input_count(job)];
+}
+
 typedef struct {
     const pxg_pack *pack;
     const pxg_backend *backend;
@@ -75,6 +83,9 @@ pxg_request pxg_serve_export;
 
 /* Fills the job from a request's {settings}, up to what the backend does. */
 pxg_status pxg_job_open(pxg_server *server, json_t *request, pxg_error *error);
+
+/* Other people's code may, unless it says otherwise or only counts. */
+bool pxg_job_may_round_otherwise(const pxg_job *job);
 
 /* Of the job's output with the staged reference. */
 pxg_comparison pxg_job_comparison(const pxg_job *job);

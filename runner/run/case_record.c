@@ -1,4 +1,4 @@
-#include "run/record.h"
+#include "run/case_record.h"
 
 #include "plan/selector.h"
 #include "run/identity.h"

@@ -1,6 +1,6 @@
 /* The `cases` of results.json (docs/results.md). */
-#ifndef PXG_RUN_RECORD_H
-#define PXG_RUN_RECORD_H
+#ifndef PXG_RUN_CASE_RECORD_H
+#define PXG_RUN_CASE_RECORD_H
 
 #include "run/item.h"
 

@@ -83,7 +83,7 @@ static void bind_item(pxg_run *run, pxg_item *item, const pxg_menu *menu) {
     }
 }
 
-pxg_exit pxg_run_bind_opposite(pxg_run *run) {
+pxg_exit pxg_run_bind_old_side(pxg_run *run) {
     pxg_menu menu = {0};
     pxg_exit code = read_old_operations(run, &menu);
     if (code == PXG_EXIT_OK) {

@@ -1,21 +1,21 @@
-#include "store/fields.h"
+#include "store/members.h"
 
 #include "support/hash.h"
 
 #include <string.h>
 
-const pxg_field *pxg_fields_check(const json_t *object, const pxg_field *fields, size_t count) {
-    for (const pxg_field *field = fields; field < fields + count; field++) {
-        json_t *value = json_object_get(object, field->key);
+const pxg_member_rule *pxg_members_check(const json_t *object, const pxg_member_rule *rules, size_t count) {
+    for (const pxg_member_rule *rule = rules; rule < rules + count; rule++) {
+        json_t *value = json_object_get(object, rule->key);
         bool absent = !value || json_is_null(value);
-        if (absent ? field->required : !field->test(value)) {
-            return field;
+        if (absent ? rule->required : !rule->test(value)) {
+            return rule;
         }
     }
     return NULL;
 }
 
-bool pxg_is_object_of(json_t *value, pxg_field_test *test) {
+bool pxg_is_object_of(json_t *value, pxg_value_test *test) {
     const char *key = NULL;
     json_t *member = NULL;
     json_object_foreach (value, key, member) {
@@ -26,7 +26,7 @@ bool pxg_is_object_of(json_t *value, pxg_field_test *test) {
     return json_is_object(value);
 }
 
-bool pxg_is_array_of(json_t *value, pxg_field_test *test) {
+bool pxg_is_array_of(json_t *value, pxg_value_test *test) {
     size_t index = 0;
     json_t *item = NULL;
     json_array_foreach (value, index, item) {
