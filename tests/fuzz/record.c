@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "reports/report.h"
 #include "run/journal.h"
+#include "run/out_folder.h"
 #include "run/results.h"
 #include "store/history.h"
 #include "store/history_report.h"
