@@ -17,13 +17,14 @@ enum { SCHEMA_VERSION = 1, DIGITS = 15 };
 static const double NS_PER_SECOND = 1e9;
 
 typedef struct {
-    json_t *entries; /* of the whole document */
+    FILE *stream;
+    size_t entry_count; /* printed so far */
     json_int_t count;
 } family_list;
 
 /* What the entries of one benchmark share. */
 typedef struct {
-    json_t *entries;
+    family_list *list;
     json_int_t index;
     const char *name;
     const char *label;
@@ -33,7 +34,7 @@ typedef struct {
 } family;
 
 static family family_next(family_list *list, const char *name) {
-    return (family){.entries = list->entries,
+    return (family){.list = list,
                     .index = list->count++,
                     .name = name,
                     .label = "",
@@ -52,7 +53,9 @@ static void add_entry(const family *shared, const char *aggregate, size_t iterat
         "threads", shared->threads, "iterations", (json_int_t)iterations, "real_time", time_ns,
         "cpu_time", time_ns, "time_unit", "ns", "label", *shared->label ? shared->label : NULL);
     json_object_update_new(entry, own);
-    json_array_append_new(shared->entries, entry);
+    fputs(shared->list->entry_count++ > 0 ? ",\n    " : "\n    ", shared->list->stream);
+    json_dumpf(entry, shared->list->stream, JSON_REAL_PRECISION(DIGITS));
+    json_decref(entry);
 }
 
 static json_t *with_throughput(json_t *own, double bytes, double time_ns) {
@@ -129,7 +132,8 @@ static void add_error(family_list *list, const char *id, json_t *message) {
     free(name);
 }
 
-static void add_case(family_list *list, const json_t *record, const json_t *samples) {
+static void add_case(family_list *list, const json_t *record) {
+    const json_t *samples = json_object_get(record, "samples_ns");
     if (pxg_field_is(record, "status", "pass")) {
         for (const char *const *phase = pxg_timed_phases; *phase; phase++) {
             add_phase(list, record, *phase, json_object_get(samples, *phase));
@@ -156,21 +160,20 @@ static json_t *describe_context(const json_t *results) {
 void pxg_report_benchmark(FILE *stream, const json_t *results) {
     json_t *printable = pxg_printable(results, NULL);
     const json_t *cases = json_object_get(printable, "cases");
-    const json_t *sampled = json_object_get(results, "cases");
-    family_list list = {.entries = json_array()};
+    json_t *context = describe_context(printable);
+    fputs("{\n  \"context\": ", stream);
+    json_dumpf(context, stream, 0);
+    fputs(",\n  \"benchmarks\": [", stream);
+    family_list list = {.stream = stream};
     for (size_t i = 0; i < json_array_size(cases); i++) {
-        add_case(&list, json_array_get(cases, i),
-                 json_object_get(json_array_get(sampled, i), "samples_ns"));
+        add_case(&list, json_array_get(cases, i));
     }
     json_t *errors = pxg_word_run_errors(printable);
     for (size_t i = 0; i < json_array_size(errors); i++) {
         add_error(&list, "run", json_array_get(errors, i));
     }
-    json_t *document =
-        json_pack("{s:o, s:o}", "context", describe_context(printable), "benchmarks", list.entries);
-    json_dumpf(document, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(DIGITS));
-    fputc('\n', stream);
-    json_decref(document);
+    fputs("\n  ]\n}\n", stream);
+    json_decref(context);
     json_decref(errors);
     json_decref(printable);
 }

@@ -46,7 +46,6 @@ static bool is_plain(const char *text, size_t length, const pxg_escapes escapes)
 }
 
 static json_t *printable_text(const char *text, size_t length, const pxg_escapes escapes) {
-    /* Nearly all are, and a stream for each would cost most of a large report's time. */
     if (is_plain(text, length, escapes)) {
         return json_stringn_nocheck(text, length);
     }
@@ -101,32 +100,48 @@ static void label_with_machine(json_t *object) {
     }
 }
 
+static bool is_printable_already(const json_t *value, const pxg_escapes escapes) {
+    if (json_is_string(value)) {
+        return is_plain(json_string_value(value), json_string_length(value), escapes);
+    }
+    bool already = !json_is_string(json_object_get(value, "machine"));
+    for (size_t i = 0; already && i < json_array_size(value); i++) {
+        already = is_printable_already(json_array_get(value, i), escapes);
+    }
+    const char *key = NULL;
+    json_t *member = NULL;
+    json_object_foreach ((json_t *)value, key, member) {
+        already = already && strcmp(key, "log") != 0 && is_plain(key, strlen(key), escapes) &&
+                  is_printable_already(member, escapes);
+    }
+    return already;
+}
+
 static json_t *printable_object(const json_t *object, const pxg_escapes escapes) {
     json_t *copy = json_object();
     const char *key = NULL;
     json_t *member = NULL;
     json_object_foreach ((json_t *)object, key, member) {
-        if (strcmp(key, "log") == 0) {
-            json_object_set_new(copy, key, printable_lines(member, escapes));
-        } else if (strcmp(key, "samples_ns") != 0 && strcmp(key, "warmup_ns") != 0) {
-            json_t *name = printable_text(key, strlen(key), escapes);
-            json_object_set_new(copy, json_string_value(name), pxg_printable(member, escapes));
-            json_decref(name);
-        }
+        json_t *name = printable_text(key, strlen(key), escapes);
+        json_object_set_new(copy, json_string_value(name),
+                            strcmp(key, "log") == 0 ? printable_lines(member, escapes)
+                                                    : pxg_printable(member, escapes));
+        json_decref(name);
     }
     label_with_machine(copy);
     return copy;
 }
 
 json_t *pxg_printable(const json_t *value, const pxg_escapes escapes) {
+    /* Nearly all is, and a copy would double a large report's time and memory. */
+    if (is_printable_already(value, escapes)) {
+        return json_incref((json_t *)value);
+    }
     if (json_is_string(value)) {
         return printable_text(json_string_value(value), json_string_length(value), escapes);
     }
     if (json_is_object(value)) {
         return printable_object(value, escapes);
-    }
-    if (!json_is_array(value)) {
-        return json_deep_copy(value);
     }
     json_t *copy = json_array();
     for (size_t i = 0; i < json_array_size(value); i++) {

@@ -39,11 +39,26 @@ static int write_data(const char *text, size_t bytes, void *stream) {
     return 0;
 }
 
-static void print_data(FILE *stream, const json_t *results, const json_t *printable) {
+static void print_members(FILE *stream, const json_t *object) {
     enum { DRAWN_DIGITS = 4 };
-    json_t *view = pxg_view_of_run(results, printable);
-    json_dump_callback(view, write_data, stream, JSON_COMPACT | JSON_REAL_PRECISION(DRAWN_DIGITS));
+    json_dump_callback(object, write_data, stream,
+                       JSON_COMPACT | JSON_EMBED | JSON_REAL_PRECISION(DRAWN_DIGITS));
+}
+
+static void print_row(FILE *stream, const json_t *row) {
+    fputc('{', stream);
+    print_members(stream, row);
+    fputc('}', stream);
+}
+
+static void print_data(FILE *stream, const json_t *results, const json_t *printable) {
+    json_t *view = pxg_view_of_run(printable);
+    fputc('{', stream);
+    print_members(stream, view);
     json_decref(view);
+    fputs(",\"rows\":[", stream);
+    pxg_view_print_rows(stream, results, printable, print_row);
+    fputs("]}", stream);
 }
 
 static void print_scripts(FILE *stream) {

@@ -122,7 +122,6 @@ static json_t *thin_rounds(const json_t *rounds, size_t stride) {
     return thinned;
 }
 
-/* `record` is not printable, so only the phases that we know are taken from it. */
 static void add_samples(json_t *row, const json_t *record, size_t share) {
     const json_t *samples = json_object_get(record, "samples_ns");
     const json_t *warmup = json_object_get(record, "warmup_ns");
@@ -168,32 +167,6 @@ static void add_history(json_t *row, const json_t *history, size_t most_runs) {
                                   points, "notes", pxg_field_sentences(history, "changes")));
 }
 
-/* Failures come first, also in line for what a page has only so much of. */
-static json_t *describe_rows(const json_t *results, const json_t *printable) {
-    const json_t *cases = json_object_get(results, "cases");
-    size_t count = json_array_size(cases);
-    size_t share = MAX(MIN(PAGE_SAMPLES / MAX(count, 1), MOST_SAMPLES), 1);
-    pxg_picture_budget budget = pxg_picture_budget_of_page();
-    json_t *rows = json_array();
-    for (pxg_gravity gravity = PXG_GRAVITY_WRONG; gravity <= PXG_GRAVITY_NONE; gravity++) {
-        for (size_t i = 0; i < count; i++) {
-            const json_t *record = json_array_get(cases, i);
-            if (pxg_case_gravity(record) != gravity) {
-                continue;
-            }
-            bool favoured = pxg_case_failed(record) && json_array_size(rows) < FAVOURED_FAILURES;
-            size_t own_share = favoured ? MOST_SAMPLES : share;
-            const json_t *worded = json_array_get(json_object_get(printable, "cases"), i);
-            json_t *row = describe_row(printable, worded);
-            add_samples(row, record, own_share);
-            add_history(row, json_object_get(worded, "history"), MAX(own_share / SAMPLES_A_RUN, 2));
-            json_object_set_new(row, "pictures", pxg_view_of_pictures(results, record, &budget));
-            json_array_append_new(rows, row);
-        }
-    }
-    return rows;
-}
-
 static json_t *describe_origin(const json_t *printable) {
     static const struct {
         const char *parent;
@@ -226,7 +199,7 @@ json_t *pxg_view_of_text(const json_t *printable, void (*print)(const pxg_page *
     return printed;
 }
 
-json_t *pxg_view_of_run(const json_t *results, const json_t *printable) {
+json_t *pxg_view_of_run(const json_t *printable) {
     const json_t *cases = json_object_get(printable, "cases");
     json_t *view = json_pack(
         "{s:s, s:s, s:b, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "version",
@@ -238,9 +211,36 @@ json_t *pxg_view_of_run(const json_t *results, const json_t *printable) {
         pxg_view_of_text(printable, pxg_details_of_remarks), "comparison",
         pxg_facts_of_comparison(printable));
     json_object_update_new(
-        view, json_pack("{s:o, s:o, s:o, s:o}", "explanations",
+        view, json_pack("{s:o, s:o, s:o}", "explanations",
                         pxg_view_of_explanations(json_object_get(printable, "explanations")),
-                        "sizes", pxg_view_of_sizes(cases), "threads", pxg_view_of_threads(cases),
-                        "rows", describe_rows(results, printable)));
+                        "sizes", pxg_view_of_sizes(cases), "threads", pxg_view_of_threads(cases)));
     return view;
+}
+
+/* Failures come first, also in line for what a page has only so much of. */
+void pxg_view_print_rows(FILE *stream, const json_t *results, const json_t *printable,
+                         void (*print)(FILE *stream, const json_t *row)) {
+    const json_t *cases = json_object_get(printable, "cases");
+    size_t count = json_array_size(cases);
+    size_t share = MAX(MIN(PAGE_SAMPLES / MAX(count, 1), MOST_SAMPLES), 1);
+    pxg_picture_budget budget = pxg_picture_budget_of_page();
+    size_t printed = 0;
+    for (pxg_gravity gravity = PXG_GRAVITY_WRONG; gravity <= PXG_GRAVITY_NONE; gravity++) {
+        for (size_t i = 0; i < count; i++) {
+            const json_t *record = json_array_get(cases, i);
+            if (pxg_case_gravity(record) != gravity) {
+                continue;
+            }
+            bool favoured = pxg_case_failed(record) && printed < FAVOURED_FAILURES;
+            size_t own_share = favoured ? MOST_SAMPLES : share;
+            const json_t *raw = json_array_get(json_object_get(results, "cases"), i);
+            json_t *row = describe_row(printable, record);
+            add_samples(row, record, own_share);
+            add_history(row, json_object_get(record, "history"), MAX(own_share / SAMPLES_A_RUN, 2));
+            json_object_set_new(row, "pictures", pxg_view_of_pictures(results, raw, &budget));
+            fputs(printed++ > 0 ? "," : "", stream);
+            print(stream, row);
+            json_decref(row);
+        }
+    }
 }

@@ -5,8 +5,13 @@
 
 #include "reports/page.h"
 
-/* `printable` is `results` after pxg_printable, which leaves out the samples. */
-json_t *pxg_view_of_run(const json_t *results, const json_t *printable);
+/* All but the rows. `printable` is a results document after pxg_printable. */
+json_t *pxg_view_of_run(const json_t *printable);
+
+/* Prints the rows with commas between, each as it is made, since all together outweigh the results.
+ */
+void pxg_view_print_rows(FILE *stream, const json_t *results, const json_t *printable,
+                         void (*print)(FILE *stream, const json_t *row));
 
 /* What a part of the text report prints, as a string. */
 json_t *pxg_view_of_text(const json_t *printable, void (*print)(const pxg_page *page));
