@@ -10,19 +10,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static char *mark_of(pid_t worker) {
-    return pxg_format("PIXELGATE_WORKER=%d", (int)worker);
-}
-
 void pxg_descendants_adopt(void) {
     (void)prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
-void pxg_descendants_mark(int lifeline) {
-    /* A group of its own also keeps the terminal's Ctrl-C for the parent. */
-    (void)setpgid(0, 0);
-    (void)putenv(mark_of(getpid()));
-    (void)fcntl(lifeline, F_SETOWN, -getpid());
+char *pxg_descendants_new_mark(void) {
+    static unsigned count;
+    return pxg_format("PIXELGATE_WORKER=%d.%u", (int)getpid(), ++count);
+}
+
+void pxg_descendants_tie(pid_t worker, int lifeline) {
+    (void)fcntl(lifeline, F_SETOWN, -worker);
     (void)fcntl(lifeline, F_SETSIG, SIGKILL);
     (void)fcntl(lifeline, F_SETFL, O_ASYNC);
 }
@@ -81,12 +79,10 @@ static bool kill_orphans(const char *mark) {
     return any;
 }
 
-void pxg_descendants_kill(pid_t worker) {
+void pxg_descendants_kill(pid_t worker, const char *mark) {
     (void)kill(-worker, SIGKILL);
     while (pxg_wait_within(-worker, NULL, PXG_REAP_LIMIT_S) > 0) {
     }
-    char *mark = mark_of(worker);
     while (kill_orphans(mark)) {
     }
-    free(mark);
 }

@@ -2,6 +2,7 @@
 
 #include "execute/descendants.h"
 #include "execute/interruption.h"
+#include "execute/spawn.h"
 #include "support/json.h"
 #include "support/memory.h"
 #include "worker/channel.h"
@@ -12,7 +13,6 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -21,11 +21,11 @@
 enum {
     LOG_TAIL_BYTES = 8192,
     POLL_MS = 100,
-    EXIT_NOT_EXECUTED = 127,
 };
 
 struct pxg_process {
     pid_t pid;
+    char *mark; /* see descendants.h */
     int socket;
     int log;
     int lifeline;
@@ -39,33 +39,9 @@ const char *const pxg_outcome_names[] = {"pass",  "wrong", "crash", "timeout",
 
 static pxg_process *running;
 
-static void become_worker(pid_t parent, int socket, int stage, int log, int lifeline,
-                          json_t *environment) {
-    enum { ABOVE_INHERITED = 10 };
-    pxg_descendants_mark(lifeline);
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) {
-        return;
-    }
-    int wanted[] = {open("/dev/null", O_RDONLY | O_CLOEXEC), log, log, socket, stage, lifeline};
-    _Static_assert(PXG_CHANNEL_FD == 3 && PXG_STAGE_FD == 4, "`wanted` is in descriptor order");
-    for (size_t i = 0; i < PXG_COUNT(wanted); i++) {
-        wanted[i] = fcntl(wanted[i], F_DUPFD_CLOEXEC, ABOVE_INHERITED);
-    }
-    for (size_t i = 0; i < PXG_COUNT(wanted); i++) {
-        (void)dup2(wanted[i], (int)i);
-    }
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach (environment, name, value) {
-        (void)(json_is_null(value) ? unsetenv(name) : setenv(name, json_string_value(value), 1));
-    }
-    (void)execl("/proc/self/exe", "pixelgate", "worker", (char *)NULL);
-    perror("cannot execute a worker");
-}
-
 static void note_death(pxg_process *process) {
     process->dead = true;
-    pxg_descendants_kill(process->pid);
+    pxg_descendants_kill(process->pid, process->mark);
     (void)shutdown(process->socket, SHUT_RD); /* whoever else may hold the other end */
 }
 
@@ -90,24 +66,26 @@ pxg_process *pxg_process_start(json_t *environment, pxg_mishap *mishap) {
     stop_running();
     int sockets[2] = {-1, -1};
     int lifeline[2] = {-1, -1};
-    pid_t parent = getpid();
     pxg_process *process = pxg_alloc(1, sizeof *process);
     process->log = memfd_create("pixelgate-log", MFD_CLOEXEC);
     bool ready = stage >= 0 && process->log >= 0 && fcntl(process->log, F_SETFL, O_APPEND) == 0 &&
                  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0 &&
                  pipe2(lifeline, O_CLOEXEC) == 0;
-    process->pid = ready ? fork() : -1;
-    if (process->pid == 0) {
-        become_worker(parent, sockets[1], stage, process->log, lifeline[0], environment);
-        _exit(EXIT_NOT_EXECUTED);
+    process->mark = pxg_descendants_new_mark();
+    const int inherited[] = {process->log, process->log, sockets[1], stage, lifeline[0]};
+    _Static_assert(PXG_CHANNEL_FD == 3 && PXG_STAGE_FD == 4, "`inherited` is in descriptor order");
+    int cause = ready ? pxg_spawn_worker(inherited, PXG_COUNT(inherited), environment,
+                                         process->mark, &process->pid)
+                      : errno;
+    if (cause == 0) {
+        pxg_descendants_tie(process->pid, lifeline[0]);
     }
-    int cause = errno;
     (void)close(sockets[1]);
     (void)close(lifeline[0]);
     process->socket = sockets[0];
     process->lifeline = lifeline[1];
     process->notes = json_object();
-    if (process->pid < 0) {
+    if (cause != 0) {
         *mishap = (pxg_mishap){.outcome = PXG_ERROR, .step = "start"};
         pxg_error_set(&mishap->error, "cannot start a worker: %s", strerror(cause));
         process->dead = true;
@@ -265,6 +243,7 @@ void pxg_process_free(pxg_process *process) {
         (void)close(process->log);
         (void)close(process->lifeline);
         json_decref(process->notes);
+        free(process->mark);
         free(process);
     }
 }

@@ -7,6 +7,7 @@
 #include "worker/requests.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 
@@ -60,6 +61,7 @@ int pxg_worker_serve(void) {
         (void)fputs("pixelgate: workers are started by pixelgate itself\n", stderr);
         return EXIT_FAILURE;
     }
+    (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
     (void)prctl(PR_SET_NAME, "pixelgate");
     (void)setvbuf(stdout, NULL, _IONBF, 0);
     static pxg_server server;
