@@ -43,7 +43,7 @@ static pxg_exit explain(pxg_run *run) {
     json_array_extend(json_object_get(results, "cases"), failures);
     json_object_set_new(results, "explanations", explanations);
     json_object_set_new(results, "evidence", evidence);
-    pxg_exit code = pxg_run_publish(run, results, started.text, false);
+    pxg_exit code = pxg_run_publish(run, results);
     json_decref(results);
     json_decref(failures);
     pxg_bench_clear(&bench);
@@ -60,7 +60,7 @@ pxg_exit pxg_explain_command(pxg_setup *setup) {
         return code;
     }
     pxg_error error;
-    if (pxg_results_prepare(setup->orders->out, &error) != PXG_OK) {
+    if (pxg_results_prepare(setup->orders, &error) != PXG_OK) {
         return pxg_complain(PXG_EXIT_USAGE, "%s", error.message);
     }
     pxg_interruptions_catch();

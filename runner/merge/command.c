@@ -87,8 +87,8 @@ static void bring_images(merger *merge, const json_t *part, json_t *record) {
     }
 }
 
-/* An id comes twice from a doubled shard, and from a broken driver, which every shard meets. A
- * failure is never dropped for a success. */
+/* An id comes twice from a doubled shard, and from a broken driver, which every shard meets. The
+ * graver record stays. */
 static void add_cases(merger *merge, const json_t *part, json_t *by_id) {
     const json_t *machine = json_object_get(part, "machine");
     size_t index = 0;
@@ -96,7 +96,7 @@ static void add_cases(merger *merge, const json_t *part, json_t *by_id) {
     json_array_foreach (json_object_get(part, "cases"), index, record) {
         const char *id = pxg_json_text(record, "id");
         const json_t *earlier = json_object_get(by_id, id);
-        if (!earlier || (!pxg_case_failed(earlier) && pxg_case_failed(record))) {
+        if (!earlier || pxg_case_gravity(record) < pxg_case_gravity(earlier)) {
             bring_images(merge, part, record);
             json_object_set(record, "host", json_object_get(machine, "host"));
             if (json_object_size(merge->machines) > 1) {
@@ -107,21 +107,28 @@ static void add_cases(merger *merge, const json_t *part, json_t *by_id) {
     }
 }
 
-/* Every shard of a machine repeats its errors and absences; the sets keep one of each. */
-static void add_remarks(const merger *merge, const json_t *part, json_t *errors, json_t *absent) {
-    const char *machine = pxg_json_text(json_object_get(part, "machine"), "name");
-    size_t index = 0;
-    json_t *item = NULL;
-    json_array_foreach (json_object_get(part, "errors"), index, item) {
-        const char *text = json_string_value(item);
-        json_t *sentence = json_sprintf("%s: %s", machine, text ? text : "an error");
-        json_object_set_new(errors, json_string_value(sentence), sentence);
-    }
-    json_array_foreach (json_object_get(part, "absent"), index, item) {
-        if (json_object_size(merge->machines) > 1) {
-            json_object_set_new(item, "machine", json_string(machine));
+/* Every shard of a machine repeats its errors, notes and absences; a set keeps one of each. */
+static json_t *collect_sentences(const char *machine, const json_t *parts, const char *key) {
+    json_t *set = json_object();
+    for (size_t i = 0; i < json_array_size(parts); i++) {
+        const char *text = NULL;
+        for (size_t k = 0; (text = pxg_field_sentence(json_array_get(parts, i), key, k)); k++) {
+            json_t *sentence = json_sprintf("%s: %s", machine, text);
+            json_object_set_new(set, json_string_value(sentence), sentence);
         }
-        json_object_set(absent, pxg_hash_json(item).text, item);
+    }
+    return set;
+}
+
+static void add_absences(const merger *merge, const char *machine, const json_t *part,
+                         json_t *set) {
+    size_t index = 0;
+    json_t *absence = NULL;
+    json_array_foreach (json_object_get(part, "absent"), index, absence) {
+        if (json_object_size(merge->machines) > 1) {
+            json_object_set_new(absence, "machine", json_string(machine));
+        }
+        json_object_set(set, pxg_hash_json(absence).text, absence);
     }
 }
 
@@ -176,7 +183,7 @@ static void add_totals(json_t *results, json_t *part) {
 
 static void add_machine(merger *merge, const char *name, const json_t *parts) {
     json_t *by_id = json_object();
-    json_t *errors = json_object();
+    json_t *errors = collect_sentences(name, parts, "errors");
     json_t *absent = json_object();
     size_t skipped_count = 0;
     size_t index = 0;
@@ -185,7 +192,7 @@ static void add_machine(merger *merge, const char *name, const json_t *parts) {
         merge->part_count++;
         add_totals(merge->results, part);
         add_cases(merge, part, by_id);
-        add_remarks(merge, part, errors, absent);
+        add_absences(merge, name, part, absent);
         skipped_count += pxg_count_status(json_object_get(part, "cases"), "skip");
     }
     /* A shard may be empty, since it cannot know of the others; all of them may not. */
@@ -199,10 +206,12 @@ static void add_machine(merger *merge, const char *name, const json_t *parts) {
     }
     append_values(json_object_get(merge->results, "cases"), by_id);
     append_values(json_object_get(merge->results, "absent"), absent);
+    append_values(json_object_get(merge->results, "notes"),
+                  collect_sentences(name, parts, "notes"));
     append_values(merge->errors, errors);
 }
 
-static pxg_exit publish(merger *merge) {
+static pxg_exit publish(merger *merge, const pxg_orders *orders) {
     if (json_object_size(merge->machines) == 0) {
         for (size_t i = 0; i < json_array_size(merge->errors); i++) {
             (void)pxg_complain(PXG_EXIT_USAGE, "%s",
@@ -211,7 +220,7 @@ static pxg_exit publish(merger *merge) {
         return PXG_EXIT_USAGE;
     }
     pxg_error error;
-    if (pxg_results_prepare(merge->out, &error) != PXG_OK) {
+    if (pxg_results_prepare(orders, &error) != PXG_OK) {
         return pxg_complain(PXG_EXIT_USAGE, "%s", error.message);
     }
     pxg_roll_call(merge->machines, merge->errors);
@@ -231,15 +240,15 @@ pxg_exit pxg_merge_command(pxg_setup *setup) {
         return pxg_complain(PXG_EXIT_USAGE, "%s", error.message);
     }
     merger merge = {.out = orders->out, .errors = json_array(), .machines = json_object()};
-    merge.results =
-        json_pack("{s:i, s:s, s:n, s:n, s:n, s:{}, s:o, s:b, s:n, s:o, s:[], s:n, s:[], s:[]}",
-                  "format", PXG_RESULTS_FORMAT, "pixelgate", PXG_VERSION, "command", "started",
-                  "commit", "machine", "out", pxg_json_string(orders->out), "complete", true,
-                  "exit", "errors", merge.errors, "absent", "summary", "merged", "cases");
+    merge.results = json_pack(
+        "{s:i, s:s, s:n, s:n, s:n, s:{}, s:o, s:b, s:n, s:o, s:[], s:[], s:n, s:[], s:[]}",
+        "format", PXG_RESULTS_FORMAT, "pixelgate", PXG_VERSION, "command", "started", "commit",
+        "machine", "out", pxg_json_string(orders->out), "complete", true, "exit", "errors",
+        merge.errors, "notes", "absent", "summary", "merged", "cases");
     for (size_t i = 0; i < orders->arguments.count; i++) {
         load_part(&merge, orders->arguments.items[i]);
     }
-    pxg_exit code = publish(&merge);
+    pxg_exit code = publish(&merge, orders);
     json_decref(merge.machines);
     json_decref(merge.results);
     return code;

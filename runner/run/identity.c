@@ -68,7 +68,7 @@ static json_t *digest_material(pxg_run *run) {
             material, digest(json_pack("[s, o, s, s]", item->workload.text,
                                        pxg_settings_to_json(&planned->settings, PXG_KEYS_LAUNCH),
                                        pxg_run_file_hash(run, planned->workload->pack),
-                                       pxg_run_file_hash(run, old_pack))));
+                                       old_pack ? pxg_run_file_hash(run, old_pack) : "")));
     }
     return digest(material);
 }

@@ -47,14 +47,29 @@ static pxg_exit grade(json_t *results) {
     return code;
 }
 
-pxg_status pxg_results_prepare(const char *out, pxg_error *error) {
+/* A folder that is given to `merge` stands for its results. */
+bool pxg_report_is_input(const pxg_orders *orders, const char *path) {
+    const pxg_words lists[] = {orders->arguments, orders->expect, orders->skips, orders->flakes};
+    bool named = false;
+    for (size_t list = 0; list < PXG_COUNT(lists); list++) {
+        for (size_t i = 0; !named && i < lists[list].count; i++) {
+            char *input = pxg_results_path(lists[list].items[i]);
+            named = pxg_path_is_same(input, path);
+            free(input);
+        }
+    }
+    return named;
+}
+
+pxg_status pxg_results_prepare(const pxg_orders *orders, pxg_error *error) {
+    const char *out = orders->out;
     pxg_status status = pxg_folder_make(out, error);
     if (status == PXG_OK && access(out, W_OK | X_OK) != 0) {
         status = pxg_fail(error, "cannot write into %s: %s", out, strerror(errno));
     }
     for (size_t i = 0; status == PXG_OK && i < PXG_COUNT(reports); i++) {
         char *path = pxg_format("%s/%s", out, reports[i].name);
-        if (unlink(path) != 0 && errno != ENOENT) {
+        if (!pxg_report_is_input(orders, path) && unlink(path) != 0 && errno != ENOENT) {
             status = pxg_fail(error, "cannot replace %s: %s", path, strerror(errno));
         }
         free(path);

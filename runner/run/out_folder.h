@@ -7,9 +7,13 @@
 /* The files that `pxg_results_publish` writes; NULL past the last. */
 const char *pxg_report_name(size_t index);
 
+/* Whether the command line names the file as something to read, as `--expect OUT/failures.csv`
+ * does. */
+bool pxg_report_is_input(const pxg_orders *orders, const char *path);
+
 /* Makes the output folder, and removes the last run's reports, which must not pass for this one's.
- */
-pxg_status pxg_results_prepare(const char *out, pxg_error *error);
+ * An input stays until it is replaced, so that a run that is killed does not lose it. */
+pxg_status pxg_results_prepare(const pxg_orders *orders, pxg_error *error);
 
 /* `path` is the file, or the output folder that holds it. */
 json_t *pxg_results_load(const char *path, pxg_error *error);

@@ -5,8 +5,8 @@
 #include "run/journal.h"
 #include "run/out_folder.h"
 #include "run/results.h"
+#include "store/annotate.h"
 #include "store/history.h"
-#include "store/history_report.h"
 #include "support/json.h"
 
 #include <pixelgate/clock.h>
@@ -68,20 +68,31 @@ static bool note_if_nothing_ran(pxg_run *run, const json_t *results) {
     return false;
 }
 
-pxg_exit pxg_run_publish(pxg_run *run, json_t *results, const char *started, bool is_repeat) {
-    const pxg_orders *orders = run->setup->orders;
+/* An earlier attempt may have added the run already, or have been stopped just before that. */
+static void add_to_history(pxg_run *run, json_t *results) {
+    const pxg_setup *setup = run->setup;
+    json_t *night = pxg_history_record(results);
     pxg_error error;
+    if (!json_object_get(results, "resumed") || !pxg_history_holds(setup->history, night)) {
+        if (pxg_history_append(setup->orders->history, night, &error) != PXG_OK) {
+            json_array_append_new(run->errors, pxg_json_string(error.message));
+        }
+        json_array_append(setup->history, night);
+    }
+    json_decref(night);
+}
+
+pxg_exit pxg_run_publish(pxg_run *run, json_t *results) {
+    const pxg_orders *orders = run->setup->orders;
     add_unmet_selectors(run);
     bool skipped = note_if_nothing_ran(run, results);
     if (orders->mode == PXG_MODE_RECORD) {
-        size_t count = pxg_interruption() ? 0 : pxg_run_store(run, started);
+        size_t count =
+            pxg_interruption() ? 0 : pxg_run_store(run, pxg_json_text(results, "started"));
         json_object_set_new(results, "recorded", json_integer((json_int_t)count));
     }
-    if (orders->history && !is_repeat && !pxg_interruption()) {
-        if (pxg_history_append(orders->history, results, &error) != PXG_OK) {
-            json_array_append_new(run->errors, pxg_json_string(error.message));
-        }
-        json_array_append_new(run->setup->history, pxg_history_record(results));
+    if (orders->history && !pxg_interruption()) {
+        add_to_history(run, results);
     }
     pxg_history_annotate(run->setup->history, results);
     pxg_exit code = pxg_results_publish(results, orders->out, orders->ctest);
@@ -132,7 +143,7 @@ static pxg_exit execute(pxg_run *run, const pxg_expectations *known) {
     if (kept_count > 0) {
         json_object_set_new(results, "resumed", json_integer((json_int_t)kept_count));
     }
-    pxg_exit code = pxg_run_publish(run, results, started, kept_count > 0 && left_count == 0);
+    pxg_exit code = pxg_run_publish(run, results);
     json_decref(results);
     return code;
 }
@@ -144,7 +155,7 @@ static pxg_exit execute_with_journal(pxg_run *run, const pxg_expectations *known
     run->journal = &journal;
     pxg_interruptions_catch();
     bool ready = pxg_journal_load(&journal, run, &error) == PXG_OK &&
-                 pxg_results_prepare(run->setup->orders->out, &error) == PXG_OK &&
+                 pxg_results_prepare(run->setup->orders, &error) == PXG_OK &&
                  pxg_journal_open(&journal, &error) == PXG_OK;
     pxg_exit code = ready ? execute(run, known) : pxg_complain(PXG_EXIT_USAGE, "%s", error.message);
     pxg_journal_clear(&journal);

@@ -2,33 +2,19 @@
 
 #include "run/out_folder.h"
 #include "run/setup.h"
-#include "support/file.h"
 #include "support/memory.h"
 
 #include <unistd.h>
 
 static const char suffix[] = ".stale";
 
-/* A folder that is given to `merge` stands for its results. */
-static bool is_input(const pxg_orders *orders, const char *path) {
-    const pxg_words lists[] = {orders->arguments, orders->expect, orders->skips, orders->flakes};
-    bool named = false;
-    for (size_t list = 0; list < PXG_COUNT(lists); list++) {
-        for (size_t i = 0; !named && i < lists[list].count; i++) {
-            char *input = pxg_results_path(lists[list].items[i]);
-            named = pxg_path_is_same(input, path);
-            free(input);
-        }
-    }
-    return named;
-}
-
 bool pxg_stale_set_aside(const pxg_orders *orders) {
     bool any = false;
     for (size_t i = 0; pxg_report_name(i); i++) {
         char *path = pxg_format("%s/%s", orders->out, pxg_report_name(i));
         char *stale = pxg_format("%s%s", path, suffix);
-        if (!is_input(orders, path) && !is_input(orders, stale) && rename(path, stale) == 0) {
+        if (!pxg_report_is_input(orders, path) && !pxg_report_is_input(orders, stale) &&
+            rename(path, stale) == 0) {
             any = true;
         }
         free(stale);
@@ -43,7 +29,7 @@ void pxg_stale_settle(const pxg_orders *orders, pxg_exit code, bool set_aside) {
     free(results);
     for (size_t i = 0; replaced && pxg_report_name(i); i++) {
         char *stale = pxg_format("%s/%s%s", orders->out, pxg_report_name(i), suffix);
-        if (!is_input(orders, stale)) {
+        if (!pxg_report_is_input(orders, stale)) {
             (void)unlink(stale);
         }
         free(stale);

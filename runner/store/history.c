@@ -188,17 +188,9 @@ json_t *pxg_history_load(const char *path, pxg_error *error) {
     return history;
 }
 
-static void copy_member(json_t *to, const json_t *from, const char *key) {
-    json_t *value = json_object_get(from, key);
-    if (value && !json_is_null(value)) {
-        json_object_set(to, key, value);
-    }
-}
-
 static json_t *case_entry(const json_t *result) {
     json_t *entry = json_object();
-    copy_member(entry, result, "fingerprint");
-    copy_member(entry, result, "driver");
+    pxg_json_copy_members(entry, result, (const char *const[]){"fingerprint", "driver", NULL});
     json_t *times = json_object();
     json_object_set_new(entry, "time_ns", times);
     json_t *medians = json_object_get(result, "time_ns");
@@ -210,15 +202,14 @@ static json_t *case_entry(const json_t *result) {
         }
     }
     const json_t *speed = json_object_get(result, "speed");
-    copy_member(entry, speed, "baseline");
+    pxg_json_copy_members(entry, speed, (const char *const[]){"baseline", NULL});
     json_t *speeds = json_object();
     json_object_set_new(entry, "speed", speeds);
     json_t *phases = json_object_get(speed, "phases");
     json_object_foreach (phases, phase, value) {
         json_t *brief = json_object();
-        copy_member(brief, value, "verdict");
-        copy_member(brief, value, "method");
-        copy_member(brief, value, "ratio");
+        pxg_json_copy_members(brief, value,
+                              (const char *const[]){"verdict", "method", "ratio", NULL});
         json_object_set_new(speeds, phase, brief);
     }
     return entry;
@@ -228,9 +219,8 @@ json_t *pxg_history_record(const json_t *results) {
     json_t *record =
         json_pack("{s:i, s:s, s:s}", "format", FORMAT, "time", pxg_json_text(results, "started"),
                   "machine", pxg_json_text(json_object_get(results, "machine"), "name"));
-    copy_member(record, results, "commit");
-    copy_member(record, results, "pixelgate");
-    copy_member(record, results, "command");
+    pxg_json_copy_members(record, results,
+                          (const char *const[]){"commit", "pixelgate", "command", NULL});
     json_t *entries = json_object();
     json_object_set_new(record, "cases", entries);
     const json_t *cases = json_object_get(results, "cases");
@@ -243,6 +233,19 @@ json_t *pxg_history_record(const json_t *results) {
         }
     }
     return record;
+}
+
+bool pxg_history_holds(const json_t *history, const json_t *record) {
+    static const char *const keys[] = {"time", "machine", "cases"};
+    bool held = false;
+    for (size_t i = 0; !held && i < json_array_size(history); i++) {
+        held = true;
+        for (size_t k = 0; held && k < PXG_COUNT(keys); k++) {
+            held = json_equal(json_object_get(json_array_get(history, i), keys[k]),
+                              json_object_get(record, keys[k]));
+        }
+    }
+    return held;
 }
 
 static pxg_status append_locked(const char *path, int file, const json_t *record,
@@ -262,10 +265,9 @@ static pxg_status append_locked(const char *path, int file, const json_t *record
     return status;
 }
 
-pxg_status pxg_history_append(const char *path, json_t *results, pxg_error *error) {
+pxg_status pxg_history_append(const char *path, const json_t *record, pxg_error *error) {
     pxg_status status = PXG_FAILED;
     char *folder = pxg_path_folder(path);
-    json_t *record = pxg_history_record(results);
     pxg_error fault;
     if (check_record(record, &fault) != PXG_OK) {
         pxg_error_set(error, "cannot add to %s what would make a %s", path, fault.message);
@@ -276,7 +278,6 @@ pxg_status pxg_history_append(const char *path, json_t *results, pxg_error *erro
             (void)close(file);
         }
     }
-    json_decref(record);
     free(folder);
     return status;
 }

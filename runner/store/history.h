@@ -12,9 +12,12 @@ json_t *pxg_history_load(const char *path, pxg_error *error);
 /* The record of a results document, new. */
 json_t *pxg_history_record(const json_t *results);
 
-/* Appends the record of a results document. Safe against other writers; a damaged or newer file is
+/* Whether a record of the same run is there: of its time and machine, with the same figures. */
+bool pxg_history_holds(const json_t *history, const json_t *record);
+
+/* Appends a record. Safe against other writers; a damaged or newer file is
  * refused and left as it is. */
-pxg_status pxg_history_append(const char *path, json_t *results, pxg_error *error);
+pxg_status pxg_history_append(const char *path, const json_t *record, pxg_error *error);
 
 /* The latest medians of one phase of a case on `machine` with the same `fingerprint`, oldest first.
  * Returns how many it wrote. */

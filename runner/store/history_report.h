@@ -11,8 +11,4 @@
 void pxg_history_print(FILE *stream, const json_t *history, const char *const *filters,
                        size_t filter_count, int columns);
 
-/* Gives each case of `results` that has two or more runs in the history its `history`
- * (docs/results.md). */
-void pxg_history_annotate(const json_t *history, json_t *results);
-
 #endif

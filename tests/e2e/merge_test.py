@@ -157,3 +157,23 @@ def test_a_shard_knows_its_drivers_versions(pixelgate):
     run = pixelgate("run", "spec.yaml").expect(0)
     (target,) = run.results["shard"]["targets"]["opencl"]
     assert run.case["driver"] in target
+
+
+def test_the_note_that_speed_was_not_judged_survives(pixelgate):
+    pixelgate.spec(size=SIZES, backends="openmp", iterations=1, warmup=0, rounds=1)
+    merged = pixelgate("merge", *shards(pixelgate, "--machine", "rig")).expect(0)
+    (note,) = merged.results["notes"]
+    assert note.startswith("rig: speed was not judged") and note in merged.stdout
+
+
+@pytest.mark.parametrize("order", [("slower", "wrong"), ("wrong", "slower")])
+def test_of_a_doubled_case_the_graver_record_stays(pixelgate, order):
+    spec = pixelgate.spec(backends="openmp")
+    changes = {
+        "slower": {"speed": {"verdict": "slower"}, "exit": 4},
+        "wrong": {"status": "wrong", "exit": 1},
+    }
+    for out, change in changes.items():
+        pixelgate("run", spec, "--out", out).expect(0)
+        edit(pixelgate, out, lambda results: results["cases"][0].update(change))
+    assert pixelgate("merge", *order).expect(1).case["status"] == "wrong"

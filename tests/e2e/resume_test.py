@@ -29,12 +29,13 @@ def state(pid):
         return "Z"
 
 
-def cut_short(pixelgate, number, workers_first=False):
+def cut_short(pixelgate, number, workers_first=False, options=()):
     """Sends the signal while the third case hangs, and sees that every worker goes."""
     hang = strike(pixelgate, "hang", 3)
     process = pixelgate.start(
         "run",
         four_copies(pixelgate),
+        *options,
         env=hang.env,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
@@ -68,6 +69,13 @@ def test_the_case_that_was_running_at_a_kill_is_not_repeated(pixelgate):
         assert "machine went down" in outcome.cases[2]["reason"]
         assert IDS[2] in outcome.cases[2]["rerun"]
         assert runs == expected_runs
+
+
+def test_a_kill_loses_no_list_of_known_failures_in_the_output_folder(pixelgate):
+    known = pixelgate.write("pixelgate-out/failures.csv", f"{IDS[2]},Crash\n")
+    cut_short(pixelgate, signal.SIGKILL, options=["--expect", known])
+    outcome, _ = resume(pixelgate, "--expect", known)
+    assert statuses(outcome.expect(0)) == ["pass", "pass", "crash", "pass"]
 
 
 @pytest.mark.parametrize(
@@ -163,6 +171,17 @@ def test_resuming_a_finished_run_adds_no_night_to_the_history(pixelgate):
     assert second.cases == first.cases
     assert second.results["duration_ns"] >= first.case["duration_ns"]
     assert (pixelgate.folder / "history.jsonl").read_text() == history
+
+
+def test_a_run_that_ended_before_its_history_gets_it_on_resuming(pixelgate):
+    spec = pixelgate.spec(backends=["openmp"], iterations=1, warmup=0, rounds=1)
+    command = ["run", spec, "--history", "history.jsonl", "--resume"]
+    pixelgate(*command).expect(0)
+    history = pixelgate.folder / "history.jsonl"
+    night = history.read_text()
+    history.write_text("")
+    assert pixelgate(*command).expect(0).results["resumed"] == 1
+    assert history.read_text() == night
 
 
 @pytest.mark.parametrize("command", ["run", "list"])

@@ -7,6 +7,7 @@
 #include "run/journal.h"
 #include "run/out_folder.h"
 #include "run/results.h"
+#include "store/annotate.h"
 #include "store/history.h"
 #include "store/history_report.h"
 #include "support/memory.h"

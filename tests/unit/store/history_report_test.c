@@ -1,6 +1,7 @@
 #include "unit.h"
 
 #include "fixture.h"
+#include "store/annotate.h"
 #include "store/history_report.h"
 
 #include <math.h>

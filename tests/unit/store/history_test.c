@@ -14,7 +14,9 @@
 static pxg_error error;
 
 static pxg_status append_results(json_t *results) {
-    pxg_status status = pxg_history_append(PATH, results, &error);
+    json_t *record = pxg_history_record(results);
+    pxg_status status = pxg_history_append(PATH, record, &error);
+    json_decref(record);
     json_decref(results);
     return status;
 }
