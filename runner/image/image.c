@@ -24,6 +24,8 @@ static const file_format formats[] = {
     {"JPEG", 0, "\xFF\xD8\xFF", pxg_jpeg_read},
     {"PAM", 0, "P7", NULL},
     {"PNM", 0, "P", pxg_pnm_read},
+    {"PNM", 0, "\xEF\xBB\xBFP", pxg_pnm_read},
+    {"UTF-16 text", 0, "\xFF\xFE", NULL},
     {"GIF", 0, "GIF8", NULL},
     {"BMP", 0, "BM", NULL},
     {"TIFF", 0, "II*", NULL},

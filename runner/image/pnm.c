@@ -92,17 +92,29 @@ static bool read_byte_order(FILE *file, bool *little_endian) {
     return *end == '\0' && isnormal(scale);
 }
 
-/* A header written with Windows line ends has two bytes before the rows. The line feed is data,
- * though, when the rows need it to be complete. */
-static void skip_line_feed(FILE *file, size_t raster_bytes) {
+/* One blank parts the header from binary rows, but Windows line ends and people's scripts write
+ * more. What looks like the rest of the line is data, though, when the rows need it. */
+static void skip_rest_of_line(FILE *file, size_t raster_bytes) {
     off_t start = ftello(file);
     (void)fseeko(file, 0, SEEK_END);
-    bool one_spare = (size_t)(ftello(file) - start) > raster_bytes;
+    off_t end = ftello(file);
     (void)fseeko(file, start - 1, SEEK_SET);
-    bool carriage_return = getc(file) == '\r';
-    if (!one_spare || !carriage_return || getc(file) != '\n') {
+    int character = getc(file);
+    while (character == ' ' || character == '\t' || character == '\r') {
+        character = next_character(file);
+    }
+    if (character != '\n' || (size_t)(end - ftello(file)) < raster_bytes) {
         (void)fseeko(file, start, SEEK_SET);
     }
+}
+
+/* Anything after the rows but another image shows that they were not what the header says. */
+static pxg_status check_end(const decoder *self) {
+    int next = next_visible(self->reader->file);
+    return next == EOF || next == 'P'
+               ? PXG_OK
+               : refuse(self, "it has more samples than its header says; is its size right, and "
+                              "were its line ends left alone?");
 }
 
 static pxg_status read_header(decoder *self) {
@@ -198,7 +210,9 @@ static pxg_status read_rows(const decoder *self) {
     encoding samples = self->kind->samples;
     size_t row_bytes =
         samples == PACKED_BITS ? ((size_t)shape.width + 7) / 8 : pxg_shape_row_bytes(shape);
-    skip_line_feed(self->reader->file, row_bytes * (size_t)shape.height);
+    if (samples != TEXT_BITS && samples != TEXT_NUMBERS) {
+        skip_rest_of_line(self->reader->file, row_bytes * (size_t)shape.height);
+    }
     pxg_status status = PXG_OK;
     for (int32_t y = 0; y < shape.height && status == PXG_OK; y++) {
         if (samples == FLOATS) {
@@ -209,12 +223,15 @@ static pxg_status read_rows(const decoder *self) {
             status = read_numbers(self, pxg_reader_row(self->reader, y));
         }
     }
-    return status;
+    return status == PXG_OK ? check_end(self) : status;
 }
 
 pxg_status pxg_pnm_read(pxg_reader *reader) {
-    (void)getc(reader->file);
     int letter = getc(reader->file);
+    while (letter != 'P' && letter != EOF) { /* past a byte order mark */
+        letter = getc(reader->file);
+    }
+    letter = getc(reader->file);
     for (size_t i = 0; i < PXG_COUNT(variants); i++) {
         if (variants[i].letter == letter) {
             decoder self = {.reader = reader, .kind = &variants[i], .maxval = 1};

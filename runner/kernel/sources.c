@@ -52,15 +52,16 @@ const char *pxg_source_label(const char *path) {
     return *path == '/' ? basename(path) : path;
 }
 
-static char *path_in(const char *folder, const char *path) {
-    return *path == '/' || strcmp(folder, ".") == 0 ? pxg_format("%s", path)
-                                                    : pxg_format("%s/%s", folder, path);
-}
-
-/* Drops a byte order mark and makes every line end a line feed, so that all checkouts agree. */
+/* Drops a byte order mark and makes every line end a line feed, so that all checkouts agree. The
+ * no-break spaces of code pasted from a web page become ordinary ones, except in strings. */
 static void tidy(char *text) {
+    bool in_string = false;
     for (const char *from = text + pxg_text_mark_bytes(text); *from; from++) {
-        if (*from != '\r') {
+        in_string = *from != '\n' && *from != '\r' && in_string != (*from == '"');
+        if (!in_string && pxg_starts_with(from, PXG_NO_BREAK_SPACE)) {
+            from += strlen(PXG_NO_BREAK_SPACE) - 1;
+            *text++ = ' ';
+        } else if (*from != '\r') {
             *text++ = *from;
         } else if (from[1] != '\n') {
             *text++ = '\n';
@@ -70,7 +71,7 @@ static void tidy(char *text) {
 }
 
 static source_file *load(joiner *self, const char *path) {
-    char *whole = path_in(self->base, path);
+    char *whole = pxg_path_in(self->base, path);
     struct stat facts = {0};
     (void)stat(whole, &facts);
     for (size_t i = 0; i < self->file_count; i++) {
@@ -128,9 +129,9 @@ static char *search(const joiner *self, const cursor *at, const char *name, bool
     char *own = pxg_path_folder(at->path);
     char *found = NULL;
     for (size_t i = quoted ? 0 : 1; !found && i <= json_array_size(self->folders); i++) {
-        char *path =
-            path_in(i == 0 ? own : json_string_value(json_array_get(self->folders, i - 1)), name);
-        char *whole = path_in(self->base, path);
+        char *path = pxg_path_in(
+            i == 0 ? own : json_string_value(json_array_get(self->folders, i - 1)), name);
+        char *whole = pxg_path_in(self->base, path);
         struct stat facts;
         if (stat(whole, &facts) == 0 && S_ISREG(facts.st_mode)) {
             found = path;
@@ -193,6 +194,9 @@ static pxg_status put_line(joiner *self, cursor *at, const char *directive, cons
     const char *pragma = pxg_after_word(directive, "pragma");
     if (strstr(directive, "__has_include")) {
         return fail_at(self, at, "the driver sees no files, so __has_include would always be 0");
+    }
+    if (pxg_starts_with(raw, "```")) {
+        return refuse(self, at, "this is a Markdown fence; remove the ``` lines");
     }
     if (included || pxg_after_word(directive, "include_next") ||
         pxg_after_word(directive, "import") || pxg_after_word(directive, "embed")) {

@@ -5,22 +5,28 @@
 #include "support/file.h"
 #include "support/json.h"
 #include "support/memory.h"
+#include "support/word.h"
 
-#include <ctype.h>
 #include <strings.h>
 
-enum { MAX_FILE_BYTES = 256 << 20, MAX_COMPLAINTS = 20 };
+enum { MAX_FILE_BYTES = 256 << 20, MAX_COMPLAINTS = 20, MAX_COLUMNS = 32 };
+
+typedef struct {
+    pxg_expectations *known;
+    size_t name_column;
+    size_t status_column;
+} list_file;
 
 /* `line` is trimmed and is no comment. `source` is its `file:line`. */
-typedef pxg_status line_reader(pxg_expectations *known, char *line, json_t *source,
-                               pxg_error *error);
+typedef pxg_status line_reader(list_file *file, char *line, json_t *source, pxg_error *error);
 
 static char *trim(char *text) {
-    text += strspn(text, " \t");
-    size_t length = strlen(text);
-    while (length > 0 && isspace((unsigned char)text[length - 1])) {
-        text[--length] = '\0';
+    text += pxg_skip_spaces(text) - text;
+    size_t length = 0;
+    for (const char *c = text; *c; c = pxg_skip_spaces(c + 1)) {
+        length = (size_t)(c + 1 - text);
     }
+    text[length] = '\0';
     return text;
 }
 
@@ -62,15 +68,38 @@ static const char *meaning_of(const char *word) {
     return NULL;
 }
 
-static pxg_status read_named(pxg_expectations *known, char *line, json_t *source,
-                             pxg_error *error) {
-    const char *name = take_field(&line);
-    const char *word = take_field(&line);
+/* A header has a column `status`, and no id. The names are under `name`, or else in the first other
+ * column with a heading. */
+static bool read_header(list_file *file, const char *const *fields) {
+    int status = pxg_word_find("status", fields);
+    if (status < 0 || strchr(fields[file->name_column], '/')) {
+        return false;
+    }
+    int name = pxg_word_find("name", fields);
+    for (int i = 0; name < 0 && fields[i]; i++) {
+        name = i != status && *fields[i] ? i : -1;
+    }
+    file->status_column = (size_t)status;
+    file->name_column = (size_t)(name < 0 ? status == 0 : name);
+    return true;
+}
+
+static pxg_status read_named(list_file *file, char *line, json_t *source, pxg_error *error) {
+    pxg_expectations *known = file->known;
+    const char *fields[MAX_COLUMNS + 1] = {0};
+    for (size_t i = 0; i < MAX_COLUMNS; i++) {
+        fields[i] = take_field(&line);
+    }
+    const char *name = fields[file->name_column];
+    const char *word = fields[file->status_column];
     const char *meaning = meaning_of(word);
-    bool is_header =
-        !strchr(name, '/') && (strcasecmp(word, "status") == 0 || strcmp(name, "sep=") == 0);
-    if (is_header || (!*name && !*word) || *name == '#') {
+    if (read_header(file, fields) || strcmp(name, "sep=") == 0 || (!*name && !*word) ||
+        *name == '#') {
         return PXG_OK;
+    }
+    if (*name && !meaning && !strchr(name, '/')) {
+        return pxg_fail(error, "\"%.200s\" is no case's id; write ID,Fail, or # before a remark",
+                        name);
     }
     if (!*name || !*word) {
         return pxg_fail(error, "expected a case's id, a comma and a status, such as ID,Fail");
@@ -121,13 +150,12 @@ static const char *without_comment(char *line) {
     return trim(line);
 }
 
-static pxg_status read_skip(pxg_expectations *known, char *line, json_t *source, pxg_error *error) {
-    return add_pattern(known, "Skip", without_comment(line), source, error);
+static pxg_status read_skip(list_file *file, char *line, json_t *source, pxg_error *error) {
+    return add_pattern(file->known, "Skip", without_comment(line), source, error);
 }
 
-static pxg_status read_flake(pxg_expectations *known, char *line, json_t *source,
-                             pxg_error *error) {
-    return add_pattern(known, "Flake", without_comment(line), source, error);
+static pxg_status read_flake(list_file *file, char *line, json_t *source, pxg_error *error) {
+    return add_pattern(file->known, "Flake", without_comment(line), source, error);
 }
 
 static char *take_line(char **rest) {
@@ -139,13 +167,14 @@ static char *take_line(char **rest) {
 }
 
 static size_t read_lines(pxg_expectations *known, const char *path, char *text, line_reader *read) {
+    list_file file = {known, .status_column = 1};
     size_t bad_count = 0;
     for (size_t number = 1; *text && bad_count < MAX_COMPLAINTS; number++) {
         char *line = take_line(&text);
         char *place = pxg_format("%s:%zu", path, number);
         json_t *source = pxg_json_string(place);
         pxg_error error;
-        if (*line && *line != '#' && read(known, line, source, &error) != PXG_OK) {
+        if (*line && *line != '#' && read(&file, line, source, &error) != PXG_OK) {
             (void)fprintf(stderr, "%s: %s\n", place, error.message);
             bad_count++;
         }

@@ -43,7 +43,7 @@ static pxg_status find_file(pxg_loader *loader, const pxg_key *key, pxg_axis_val
                             pxg_error *error) {
     const char *text = value->node->text;
     char *folder = pxg_path_folder(value->node->place.file);
-    char *path = *text == '/' ? pxg_format("%s", text) : pxg_format("%s/%s", folder, text);
+    char *path = pxg_path_in(folder, text);
     char *absolute = realpath(path, NULL);
     pxg_status status = absolute ? probe(loader, absolute, &value->file, error)
                                  : refuse_file(key, text, path, error);

@@ -47,7 +47,7 @@ static bool check_spaces(reader *in) {
     bool indenting = true;
     bool in_prose = false;
     for (const char *c = in->content; *c; c++) {
-        if (!in_prose && pxg_starts_with(c, "\u00a0") && (indenting || c[-1] == ':')) {
+        if (!in_prose && pxg_starts_with(c, PXG_NO_BREAK_SPACE) && (indenting || c[-1] == ':')) {
             pxg_problems_add(in->problems, place_of_byte(in, (size_t)(c - in->content)),
                              "this is a no-break space (U+00A0); YAML needs an ordinary one");
             return false;
@@ -66,6 +66,8 @@ static void report_syntax(reader *in) {
     } else if (parser->error == YAML_SCANNER_ERROR &&
                pxg_starts_with((const char *)parser->buffer.pointer, "```")) {
         pxg_problems_add(in->problems, place, "this is a Markdown fence; remove the ``` lines");
+    } else if (pxg_starts_with(in->content, "//") || strstr(in->content, "\n//")) {
+        pxg_problems_add(in->problems, place, "bad YAML; its comments start with #, not //");
     } else if (parser->context) {
         pxg_problems_add(in->problems, place, "bad YAML: %s (%s from line %zu)", parser->problem,
                          parser->context, parser->context_mark.line + 1);

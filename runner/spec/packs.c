@@ -22,8 +22,7 @@ static bool read_path(pxg_loader *loader, const pxg_node *node, json_t *paths) {
         return false;
     }
     char *folder = pxg_path_folder(node->place.file);
-    char *path =
-        *node->text == '/' ? pxg_format("%s", node->text) : pxg_format("%s/%s", folder, node->text);
+    char *path = pxg_path_in(folder, node->text);
     char *absolute = realpath(path, NULL);
     bool found = absolute != NULL;
     if (found) {

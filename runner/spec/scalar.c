@@ -1,6 +1,7 @@
 #include "spec/scalar.h"
 
-#include <ctype.h>
+#include "support/word.h"
+
 #include <errno.h>
 #include <float.h>
 #include <math.h>
@@ -9,18 +10,10 @@
 
 enum { DECIMAL = 10, HEXADECIMAL = 16 };
 
-static const char *skip_spaces(const char *text) {
-    static const char no_break_space[] = "\u00a0";
-    while (isspace((unsigned char)*text) || strncmp(text, no_break_space, 2) == 0) {
-        text += *text == *no_break_space ? 2 : 1;
-    }
-    return text;
-}
-
 /* What follows `word`, or NULL if `text` does not start with it. */
 static const char *skip_word(const char *text, const char *word) {
-    text = skip_spaces(text);
-    return strncasecmp(text, word, strlen(word)) == 0 ? skip_spaces(text + strlen(word)) : NULL;
+    text = pxg_skip_spaces(text);
+    return strncasecmp(text, word, strlen(word)) == 0 ? pxg_skip_spaces(text + strlen(word)) : NULL;
 }
 
 static bool is_only(const char *text, const char *word) {
@@ -31,7 +24,7 @@ static bool is_only(const char *text, const char *word) {
 /* What follows the number, or NULL. */
 static const char *skip_integer(const char *text, int base, int64_t *value) {
     char *end = NULL;
-    text = skip_spaces(text);
+    text = pxg_skip_spaces(text);
     errno = 0;
     *value = strtoll(text, &end, base);
     return end != text && errno == 0 ? end : NULL;
@@ -39,12 +32,13 @@ static const char *skip_integer(const char *text, int base, int64_t *value) {
 
 bool pxg_scan_integer(const char *text, int64_t *value) {
     const char *rest = skip_integer(text, skip_word(text, "0x") ? HEXADECIMAL : DECIMAL, value);
-    return rest && is_only(rest, "");
+    /* Scripts write 3.0 for 3. But 1.000 may be a thousand. */
+    return rest && (is_only(rest, "") || is_only(rest, ".0"));
 }
 
 bool pxg_scan_real(const char *text, const char *unit, double scale, double *value) {
     char *end = NULL;
-    text = skip_spaces(text);
+    text = pxg_skip_spaces(text);
     double number = strtod(text, &end);
     if (end == text || !is_only(end, unit)) {
         return false;

@@ -146,3 +146,8 @@ char *pxg_path_folder(const char *path) {
     free(copy);
     return folder;
 }
+
+char *pxg_path_in(const char *folder, const char *path) {
+    return *path == '/' || strcmp(folder, ".") == 0 ? pxg_format("%s", path)
+                                                    : pxg_format("%s/%s", folder, path);
+}

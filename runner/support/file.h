@@ -36,4 +36,7 @@ bool pxg_path_is_same(const char *one, const char *other);
 /* The folder that holds `path`, to free. */
 char *pxg_path_folder(const char *path);
 
+/* `path` as seen from `folder`, unless it is absolute; to free. */
+char *pxg_path_in(const char *folder, const char *path);
+
 #endif

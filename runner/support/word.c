@@ -87,3 +87,10 @@ pxg_status pxg_word_refuse(const char *what, const char *word, const char *const
     free(advice);
     return PXG_FAILED;
 }
+
+const char *pxg_skip_spaces(const char *text) {
+    while (isspace((unsigned char)*text) || pxg_starts_with(text, PXG_NO_BREAK_SPACE)) {
+        text += isspace((unsigned char)*text) ? 1 : strlen(PXG_NO_BREAK_SPACE);
+    }
+    return text;
+}

@@ -20,4 +20,10 @@ const char *pxg_word_nearest(const char *word, const char *const *words);
 pxg_status pxg_word_refuse(const char *what, const char *word, const char *const *words,
                            pxg_error *error);
 
+/* What text pasted from a web page or a spreadsheet has in place of some spaces. */
+#define PXG_NO_BREAK_SPACE "\u00a0"
+
+/* Passes white space, no-break spaces included. */
+const char *pxg_skip_spaces(const char *text);
+
 #endif

@@ -52,6 +52,12 @@ START_TEST(a_file_as_windows_saves_it_gives_the_same_program) {
 }
 END_TEST
 
+START_TEST(no_break_spaces_become_ordinary_outside_strings) {
+    const char *program = join("\u00a0char\u00a0a[] = \"\u00a0\"\u00a0;\n");
+    ck_assert_contains(program, "\n char a[] = \"\u00a0\" ;\n");
+}
+END_TEST
+
 START_TEST(no_path_of_the_machine_enters_the_program) {
     pxg_test_write("b.h", "inner");
     pxg_test_write("a.cl", "#include \"b.h\"\n");
@@ -83,6 +89,8 @@ START_TEST(bad_files_are_refused) {
     pxg_test_write("specs/self.h", "#include \"self.h\"\n");
     const char *cause = join("#include \"self.h\"\n");
     ck_assert_contains(cause, "self.h:1: includes are nested too deeply");
+    cause = join("```c\nint a;\n```\n");
+    ck_assert_contains(cause, "a.cl:1: this is a Markdown fence");
     cause = join("\n/* open");
     ck_assert_contains(cause, "a.cl:2: this comment is never closed");
     cause = join("#if __has_include(\"self.h\")\n#endif\n");
@@ -126,6 +134,7 @@ void pxg_test_register(TCase *tests) {
     tcase_add_test(tests, includes_are_written_out_with_their_places);
     tcase_add_test(tests, comments_and_strings_hide_includes);
     tcase_add_test(tests, a_file_as_windows_saves_it_gives_the_same_program);
+    tcase_add_test(tests, no_break_spaces_become_ordinary_outside_strings);
     tcase_add_test(tests, no_path_of_the_machine_enters_the_program);
     tcase_add_loop_test(tests, an_include_that_cannot_be_followed_never_reaches_the_driver, 0,
                         PXG_COUNT(untracked));

@@ -66,6 +66,8 @@ static const struct {
     {BLUR "params:\n\u00a0\u00a0ksize: 3", "5:1", "no-break space"},
     {COPY "seed\u00a0: 2", "3:1", "beyond ASCII; did you mean \"seed\"?"},
     {COPY "isa: \u201cbest\u201d", "3:6", "beyond ASCII"},
+    {"// a note\n" COPY, "2:10", "comments start with #"},
+    {COPY "iterations: 1.000", "3:13", "a whole number"},
     {"operation:copy\nsize:8x8", "1:1", "put a space after each colon"},
     {COPY "name: [a\n", "4:1", "bad YAML"},
     {COPY "name: caf\xe9 noir\n", "3:11", "UTF-8"},

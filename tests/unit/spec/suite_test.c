@@ -85,7 +85,7 @@ static const char *const typings[] = {
     "# note\n{Operation: BLUR, SIZE: 1920X1080, channels: '1', type: F32, Params: {KSize: \" 5 "
     "\"}}",
     "{operation: blur, size: 1920 × 1080, channels: 1, type: f32, params: {ksize: !!int 5}} # note",
-    "{\"operation\": \"blur\", \"size\": \"1080P\", \"channels\": 1, \"type\": \"f32\", "
+    "{\"operation\": \"blur\", \"size\": \"1080P\", \"channels\": 1.0, \"type\": \"f32\", "
     "\"params\": {\"ksize\": 5}}",
     "x-a: &a {operation: blur, channels: 2}\n.b: &b {operation: copy, type: f32, size: 1080p}\n"
     "workloads:\n  - channels: 1\n    <<: [*a, *b]\n    params: {<<: {ksize: 5}}\n",
