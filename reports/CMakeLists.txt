@@ -1,7 +1,7 @@
 add_library(pxg_reports STATIC benchmark.c cdash.c csv.c details.c explanation.c facts.c fields.c junit.c markdown.c
                                markup.c page.c printable.c table.c text.c wording.c)
 target_include_directories(pxg_reports PUBLIC "${PROJECT_SOURCE_DIR}")
-target_link_libraries(pxg_reports PUBLIC PkgConfig::JANSSON PRIVATE pxg_judge)
+target_link_libraries(pxg_reports PUBLIC pxg_support PRIVATE pxg_judge)
 
 target_sources(pxg_reports PRIVATE html/explanations.c html/html.c html/pictures.c html/sweeps.c
                                    html/view.c)

@@ -109,14 +109,14 @@ static void add_phase(family_list *list, const json_t *record, const char *phase
         return;
     }
     bool is_kernel = strcmp(phase, "kernel") == 0;
-    char *name = pxg_format("%s%s%s", pxg_field_text(record, "id"), is_kernel ? "" : "/",
+    char *name = pxg_format("%s%s%s", pxg_json_text(record, "id"), is_kernel ? "" : "/",
                             is_kernel ? "" : phase);
     json_int_t threads = json_integer_value(json_object_get(record, "threads"));
     family shared = family_next(list, name);
-    shared.label = pxg_field_text(record, "device");
+    shared.label = pxg_json_text(record, "device");
     shared.threads = threads > 0 ? threads : 1;
     shared.repetitions = json_array_size(rounds);
-    shared.bytes = is_kernel ? pxg_field_number(record, "bytes") : 0;
+    shared.bytes = is_kernel ? pxg_json_number(record, "bytes") : 0;
     add_rounds(&shared, rounds);
     free(name);
 }
@@ -134,13 +134,13 @@ static void add_error(family_list *list, const char *id, json_t *message) {
 
 static void add_case(family_list *list, const json_t *record) {
     const json_t *samples = json_object_get(record, "samples_ns");
-    if (pxg_field_is(record, "status", "pass")) {
+    if (pxg_json_is(record, "status", "pass")) {
         for (const char *const *phase = pxg_timed_phases; *phase; phase++) {
             add_phase(list, record, *phase, json_object_get(samples, *phase));
         }
     } else if (pxg_case_failed(record) || pxg_case_failed_as_expected(record)) {
         json_t *reason = pxg_word_reason(record);
-        add_error(list, pxg_field_text(record, "id"), reason);
+        add_error(list, pxg_json_text(record, "id"), reason);
         json_decref(reason);
     }
 }
@@ -149,12 +149,12 @@ static json_t *describe_context(const json_t *results) {
     const json_t *machine = json_object_get(results, "machine");
     return json_pack(
         "{s:s, s:s, s:s, s:I, s:[], s:i, s:s, s:s, s:s, s:s}", "date",
-        pxg_field_text(results, "started"), "host_name", pxg_field_text(machine, "host"),
+        pxg_json_text(results, "started"), "host_name", pxg_json_text(machine, "host"),
         "executable", "pixelgate", "num_cpus",
         json_integer_value(json_object_get(machine, "cores")), "caches", "json_schema_version",
-        SCHEMA_VERSION, "pixelgate_version", pxg_field_text(results, "pixelgate"),
-        "pixelgate_machine", pxg_field_text(machine, "name"), "pixelgate_commit",
-        pxg_field_text(results, "commit"), "pixelgate_result", pxg_word_ending(results));
+        SCHEMA_VERSION, "pixelgate_version", pxg_json_text(results, "pixelgate"),
+        "pixelgate_machine", pxg_json_text(machine, "name"), "pixelgate_commit",
+        pxg_json_text(results, "commit"), "pixelgate_result", pxg_word_ending(results));
 }
 
 void pxg_report_benchmark(FILE *stream, const json_t *results) {

@@ -2,27 +2,20 @@
 #include "fields.h"
 #include "printable.h"
 #include "report.h"
+#include "support/memory.h"
+#include "support/word.h"
 #include "wording.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 /* A log that holds one of CTest's tags must not attach a file or label the test. */
 static void print_text_without_tags(FILE *stream, const json_t *results) {
-    char *text = NULL;
-    size_t bytes = 0;
-    FILE *memory = open_memstream(&text, &bytes);
-    if (!memory) {
-        return;
-    }
-    pxg_report_text(memory, results, (pxg_text_style){0});
-    bool complete = fclose(memory) == 0;
-    for (const char *at = text; complete && *at; at++) {
-        if (starts_with(at, "<CTest") || starts_with(at, "<Dart")) {
+    pxg_capture capture;
+    pxg_report_text(pxg_capture_begin(&capture), results, (pxg_text_style){0});
+    char *text = pxg_capture_end(&capture);
+    for (const char *at = text; *at; at++) {
+        if (pxg_starts_with(at, "<CTest") || pxg_starts_with(at, "<Dart")) {
             fputs("&lt;", stream);
         } else {
             fputc(*at, stream);
@@ -38,7 +31,7 @@ static void print_tag(FILE *stream, const char *tag, const char *type, const cha
         json_pack("{s:s++, s:o?}", "name", owner, *owner ? " " : "", name, "value", value);
     json_t *escaped = pxg_printable(fields, pxg_xml_escapes);
     fprintf(stream, "<%s type=\"%s\" name=\"%s\">%s</%s>\n", tag, type,
-            pxg_field_text(escaped, "name"), pxg_field_text(escaped, "value"), tag);
+            pxg_json_text(escaped, "name"), pxg_json_text(escaped, "value"), tag);
     json_decref(escaped);
     json_decref(fields);
 }
@@ -64,7 +57,7 @@ static void print_measurements(FILE *stream, const json_t *record, const char *o
         {"device", NULL, "device"},
         {"driver", NULL, "driver"},
     };
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+    for (size_t i = 0; i < PXG_COUNT(rows); i++) {
         const json_t *parent = rows[i].parent ? json_object_get(record, rows[i].parent) : record;
         json_t *value = json_object_get(parent, rows[i].key);
         if (json_string_length(value) > 0) {
@@ -88,8 +81,8 @@ static void print_images(FILE *stream, const json_t *results, const json_t *reco
         {"ValidImage", "expected"},
         {"DifferenceImage2", "difference"},
     };
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
-        const char *file = pxg_field_text(record, rows[i].key);
+    for (size_t i = 0; i < PXG_COUNT(rows); i++) {
+        const char *file = pxg_json_text(record, rows[i].key);
         const char *extension = strrchr(file, '.');
         json_t *path = pxg_word_path(results, file);
         /* CTest reads the file from a working folder of its own. */
@@ -109,7 +102,7 @@ void pxg_report_cdash(FILE *stream, const json_t *results) {
     const json_t *cases = json_object_get(results, "cases");
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *record = json_array_get(cases, i);
-        const char *owner = json_array_size(cases) > 1 ? pxg_field_text(record, "id") : "";
+        const char *owner = json_array_size(cases) > 1 ? pxg_json_text(record, "id") : "";
         print_measurements(stream, record, owner);
         print_images(stream, results, record, owner);
     }

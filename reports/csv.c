@@ -52,12 +52,12 @@ static const struct {
     {"run_exit", OF_RUN, "exit"},
 };
 
-enum { COLUMN_COUNT = sizeof columns / sizeof *columns };
+enum { COLUMN_COUNT = PXG_COUNT(columns) };
 
 static bool starts_formula(const char *text) {
     /* Spreadsheets in East Asian locales take the full-width signs too. */
     static const char *const signs[] = {"=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20"};
-    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++) {
+    for (size_t i = 0; i < PXG_COUNT(signs); i++) {
         if (strncmp(text, signs[i], strlen(signs[i])) == 0) {
             return true;
         }

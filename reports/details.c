@@ -27,12 +27,12 @@ static void label(const pxg_page *page, const char *name) {
 static void print_facts(const pxg_page *page, json_t *facts) {
     for (size_t i = 0; i < json_array_size(facts); i++) {
         const json_t *fact = json_array_get(facts, i);
-        const char *text = pxg_field_text(fact, "text");
-        label(page, pxg_field_text(fact, "label"));
-        if (pxg_field_is(fact, "kind", "prose")) {
+        const char *text = pxg_json_text(fact, "text");
+        label(page, pxg_json_text(fact, "label"));
+        if (pxg_json_is(fact, "kind", "prose")) {
             pxg_page_wrap(page, VALUE_COLUMN, "%s", text);
         } else {
-            fprintf(page->stream, "%s%s\n", pxg_field_is(fact, "kind", "log") ? "| " : "", text);
+            fprintf(page->stream, "%s%s\n", pxg_json_is(fact, "kind", "log") ? "| " : "", text);
         }
     }
     json_decref(facts);
@@ -64,7 +64,7 @@ static void print_rest(const pxg_page *page, size_t count, size_t shown, const c
 static void print_failure(const pxg_page *page, const json_t *record) {
     fputc('\n', page->stream);
     pxg_page_print(page, PXG_INK_BAD, "%s:", pxg_word_result(record));
-    pxg_page_print(page, PXG_INK_BOLD, " %s", pxg_field_text(record, "id"));
+    pxg_page_print(page, PXG_INK_BOLD, " %s", pxg_json_text(record, "id"));
     fputc('\n', page->stream);
     pxg_details_of_failure(page, record, false);
 }
@@ -90,7 +90,7 @@ static void print_sentences(const pxg_page *page, json_t *groups) {
     json_object_foreach (groups, sentence, cases) {
         if (count++ < MOST_GROUPS) {
             pxg_phrase many = pxg_word_cases(json_array_size(cases));
-            const char *only = pxg_field_text(json_array_get(cases, 0), "id");
+            const char *only = pxg_json_text(json_array_get(cases, 0), "id");
             indent(page);
             pxg_page_wrap(page, INDENT, "%s (%s)", sentence,
                           json_array_size(cases) == 1 ? only : many.text);
@@ -137,7 +137,7 @@ static json_t *group_by_reason(const json_t *cases, bool skipped) {
     for (size_t i = 0; i < json_array_size(cases); i++) {
         json_t *record = json_array_get(cases, i);
         if (pxg_case_outcome(record) == PXG_OUTCOME_SKIPPED &&
-            pxg_field_is(record, "status", "skip") == skipped) {
+            pxg_json_is(record, "status", "skip") == skipped) {
             json_t *reason = pxg_word_reason(record);
             pxg_group_add(groups, json_string_value(reason), record);
             json_decref(reason);
@@ -159,8 +159,8 @@ static json_t *group_by_soak(const json_t *cases) {
 }
 
 static void print_detectable(const pxg_page *page, const json_t *record) {
-    const char *id = pxg_field_text(record, "id");
-    double detectable = pxg_field_number(json_object_get(record, "speed"), "detectable");
+    const char *id = pxg_json_text(record, "id");
+    double detectable = pxg_json_number(json_object_get(record, "speed"), "detectable");
     indent(page);
     if (detectable > 0) {
         pxg_page_wrap(page, 2 * INDENT, "could have seen %+.0f%% in %s", (detectable - 1) * 100,
@@ -192,15 +192,14 @@ static void print_inconclusive(const pxg_page *page, const json_t *cases) {
 static void print_absent(const pxg_page *page, const json_t *absent) {
     for (size_t i = 0; i < json_array_size(absent); i++) {
         const json_t *entry = json_array_get(absent, i);
-        const char *backend = pxg_field_text(entry, "backend");
-        const char *what =
-            pxg_field_is(entry, "what", backend) ? "" : pxg_field_text(entry, "what");
+        const char *backend = pxg_json_text(entry, "backend");
+        const char *what = pxg_json_is(entry, "what", backend) ? "" : pxg_json_text(entry, "what");
         if (i == 0) {
             heading(page, PXG_INK_BOLD, "Absent");
         }
         indent(page);
         pxg_page_wrap(page, 2 * INDENT, "%s%s%s: %s", backend, *what ? ", " : "", what,
-                      pxg_field_text(entry, "reason"));
+                      pxg_json_text(entry, "reason"));
     }
 }
 

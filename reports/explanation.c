@@ -7,7 +7,7 @@ enum { ENTRY_INDENT = 2, FIGURE_INDENT = 4, LABEL_COLUMNS = 11, PERCENT = 100, T
 static const double ns_per_s = 1e9;
 static const double giga = 1e9;
 
-#define TIME(object, key) pxg_word_time(pxg_field_number(object, key)).text
+#define TIME(object, key) pxg_word_time(pxg_json_number(object, key)).text
 #define WORD(phrase, ...) (void)snprintf((phrase).text, sizeof(phrase).text, __VA_ARGS__)
 
 pxg_phrase pxg_word_share(double share) {
@@ -20,20 +20,21 @@ pxg_phrase pxg_word_share(double share) {
 pxg_phrase pxg_word_crossover(const json_t *crossover) {
     const json_t *points = json_object_get(crossover, "points");
     const json_t *last = json_array_get(points, json_array_size(points) - 1);
-    const char *size = pxg_field_text(crossover, "size");
-    const char *largest = pxg_field_text(last, "size");
+    const char *size = pxg_json_text(crossover, "size");
+    const char *largest = pxg_json_text(last, "size");
     pxg_phrase phrase;
-    if (pxg_field_is(crossover, "verdict", "from")) {
+    if (pxg_json_is(crossover, "verdict", "from")) {
         WORD(phrase, "wins from about %s", size);
-    } else if (pxg_field_is(crossover, "verdict", "always")) {
+    } else if (pxg_json_is(crossover, "verdict", "always")) {
         WORD(phrase, "wins at every size tried, down to %s",
-             pxg_field_text(json_array_get(points, 0), "size"));
-    } else if (pxg_field_is(crossover, "verdict", "never")) {
+             pxg_json_text(json_array_get(points, 0), "size"));
+    } else if (pxg_json_is(crossover, "verdict", "never")) {
         WORD(phrase, "never wins, up to %s", largest);
-    } else if (pxg_field_is(crossover, "verdict", "sometimes")) {
+    } else if (pxg_json_is(crossover, "verdict", "sometimes")) {
         WORD(phrase, "wins at some sizes, but not at %s", largest);
     } else if (json_object_get(crossover, "below")) {
-        WORD(phrase, "overtakes gradually, between %s and %s", pxg_field_text(crossover, "below"), size);
+        WORD(phrase, "overtakes gradually, between %s and %s", pxg_json_text(crossover, "below"),
+             size);
     } else if (*size) {
         WORD(phrase, "wins from %s, and is too close to call below", size);
     } else {
@@ -63,16 +64,16 @@ static void print_times(const pxg_page *page, const json_t *entry, const char *l
 static void print_phases(const pxg_page *page, const json_t *entry) {
     static const char *const once[] = {"start", "build", "first_run", NULL};
     static const char *const each[] = {"upload", "kernel", "download", NULL};
-    const char *memory = pxg_field_text(entry, "memory");
+    const char *memory = pxg_json_text(entry, "memory");
     if (*memory) {
         print_times(page, entry, "once", once);
-        bool cached = pxg_field_is(entry, "build_cache", "as found");
+        bool cached = pxg_json_is(entry, "build_cache", "as found");
         fputs(cached ? " (build cache as found)\n" : "\n", page->stream);
     }
     print_times(page, entry, "a call", each);
-    double per_second = pxg_field_number(entry, "per_second");
+    double per_second = pxg_json_number(entry, "per_second");
     fprintf(page->stream, ": %.*f a second\n", per_second < TWO_DIGITS ? 2 : 0, per_second);
-    if (pxg_field_number(entry, "tuned_ns") > 0) {
+    if (pxg_json_number(entry, "tuned_ns") > 0) {
         print_label(page, "tuned");
         fprintf(page->stream, "kernel %s\n", TIME(entry, "tuned_ns"));
     }
@@ -84,9 +85,9 @@ static void print_ceiling(const pxg_page *page, const json_t *entry, const char 
     if (ceiling) {
         print_label(page, name);
         fprintf(page->stream, "%s %s, %s of the %s that %s reaches\n",
-                pxg_word_amount(pxg_field_number(ceiling, "rate") / giga, "").text, unit,
-                pxg_word_share(pxg_field_number(ceiling, "share")).text,
-                pxg_word_amount(pxg_field_number(ceiling, "peak") / giga, "").text, operation);
+                pxg_word_amount(pxg_json_number(ceiling, "rate") / giga, "").text, unit,
+                pxg_word_share(pxg_json_number(ceiling, "share")).text,
+                pxg_word_amount(pxg_json_number(ceiling, "peak") / giga, "").text, operation);
     }
 }
 
@@ -100,7 +101,7 @@ static void print_crossovers(const pxg_page *page, const json_t *entry, const js
             const json_t *point = json_array_get(points, j);
             here = json_equal(json_object_get(point, "size"), size) ? point : here;
         }
-        print_label(page, pxg_field_text(crossover, "mode"));
+        print_label(page, pxg_json_text(crossover, "mode"));
         fprintf(page->stream, "%-8s %s\n", TIME(here, "time_ns"),
                 pxg_word_crossover(crossover).text);
     }
@@ -111,9 +112,9 @@ static void print_repayment(const pxg_page *page, const json_t *repay) {
         return;
     }
     print_label(page, "chained");
-    if (pxg_field_number(repay, "transfers") > 0) {
+    if (pxg_json_number(repay, "transfers") > 0) {
         fprintf(page->stream, "runs to repay the transfers: %.0f; with the start-up: %.0f\n",
-                pxg_field_number(repay, "transfers"), pxg_field_number(repay, "start"));
+                pxg_json_number(repay, "transfers"), pxg_json_number(repay, "start"));
     } else {
         fputs("no number of runs repays the transfers\n", page->stream);
     }
@@ -132,9 +133,8 @@ static void print_entries(const pxg_page *page, const json_t *explanation, const
     const json_t *entries = json_object_get(explanation, list);
     for (size_t i = 0; i < json_array_size(entries); i++) {
         const json_t *entry = json_array_get(entries, i);
-        pxg_page_print(page, PXG_INK_BOLD, "\n%*s%s", ENTRY_INDENT, "",
-                       pxg_field_text(entry, "id"));
-        fprintf(page->stream, "  [%s]\n", pxg_field_text(entry, "device"));
+        pxg_page_print(page, PXG_INK_BOLD, "\n%*s%s", ENTRY_INDENT, "", pxg_json_text(entry, "id"));
+        fprintf(page->stream, "  [%s]\n", pxg_json_text(entry, "device"));
         if (json_object_get(entry, "time_ns")) {
             print_phases(page, entry);
         }
@@ -149,30 +149,30 @@ static void print_entries(const pxg_page *page, const json_t *explanation, const
 static void print_scaling(const pxg_page *page, const json_t *scaling) {
     const json_t *points = json_object_get(scaling, "points");
     pxg_page_print(page, PXG_INK_BOLD, "\n%*sthreads of %s\n", ENTRY_INDENT, "",
-                   pxg_field_text(scaling, "target"));
+                   pxg_json_text(scaling, "target"));
     pxg_page_print(page, PXG_INK_FAINT, "%11s %7s %9s %9s %9s %11s\n", "threads", "worked",
                    "kernel", "a second", "speed-up", "efficiency");
     for (size_t i = 0; i < json_array_size(points); i++) {
         const json_t *point = json_array_get(points, i);
         fprintf(page->stream, "%11.0f %7.0f %9s %9.1f %9s %11s\n",
-                pxg_field_number(point, "threads"), pxg_field_number(point, "team"),
-                TIME(point, "kernel_ns"), ns_per_s / pxg_field_number(point, "kernel_ns"),
+                pxg_json_number(point, "threads"), pxg_json_number(point, "team"),
+                TIME(point, "kernel_ns"), ns_per_s / pxg_json_number(point, "kernel_ns"),
                 pxg_word_speedup(point).text,
-                pxg_word_share(pxg_field_number(point, "efficiency")).text);
+                pxg_word_share(pxg_json_number(point, "efficiency")).text);
     }
 }
 
 static void print_explanation(const pxg_page *page, const json_t *explanation) {
     const json_t *cpu = json_object_get(explanation, "cpu");
     const json_t *scaling = json_object_get(explanation, "scaling");
-    pxg_page_print(page, PXG_INK_BOLD, "\n%s\n", pxg_field_text(explanation, "workload"));
-    if (pxg_field_number(explanation, "decode_ns") > 0) {
+    pxg_page_print(page, PXG_INK_BOLD, "\n%s\n", pxg_json_text(explanation, "workload"));
+    if (pxg_json_number(explanation, "decode_ns") > 0) {
         fprintf(page->stream, "  decoding the file takes %s, which no other time includes\n",
                 TIME(explanation, "decode_ns"));
     }
     if (json_is_object(cpu)) {
-        double threads = pxg_field_number(cpu, "threads");
-        fprintf(page->stream, "  the best CPU backend is %s: %s", pxg_field_text(cpu, "target"),
+        double threads = pxg_json_number(cpu, "threads");
+        fprintf(page->stream, "  the best CPU backend is %s: %s", pxg_json_text(cpu, "target"),
                 TIME(cpu, "kernel_ns"));
         if (threads > 0) {
             fprintf(page->stream, " with a team of %.0f", threads);

@@ -40,8 +40,8 @@ static void add_element(json_t *facts, const char *label, const json_t *element)
     json_t *actual = spell_value(element, "actual");
     pxg_facts_add(facts, "code", label,
                   json_sprintf("x %.0f, y %.0f, channel %.0f: expected %s, got %s",
-                               pxg_field_number(element, "x"), pxg_field_number(element, "y"),
-                               pxg_field_number(element, "channel"), json_string_value(expected),
+                               pxg_json_number(element, "x"), pxg_json_number(element, "y"),
+                               pxg_json_number(element, "channel"), json_string_value(expected),
                                json_string_value(actual)));
     json_decref(actual);
     json_decref(expected);
@@ -51,7 +51,7 @@ static void add_mismatch(json_t *facts, const json_t *record) {
     const json_t *failure = json_object_get(record, "failure");
     const json_t *first = json_object_get(failure, "first");
     const json_t *worst = json_object_get(failure, "worst");
-    if (!strstr(pxg_field_text(record, "reason"), pxg_field_text(failure, "message"))) {
+    if (!strstr(pxg_json_text(record, "reason"), pxg_json_text(failure, "message"))) {
         add_prose(facts, "found", failure, "message");
     }
     add_element(facts, "first", first);
@@ -65,15 +65,15 @@ static void add_expectation(json_t *facts, const json_t *record) {
     const json_t *expectation = json_object_get(record, "expectation");
     if (json_is_object(expectation)) {
         pxg_facts_add(facts, "code", "listed",
-                      json_sprintf("as %s at %s", pxg_field_text(expectation, "status"),
-                                   pxg_field_text(expectation, "source")));
+                      json_sprintf("as %s at %s", pxg_json_text(expectation, "status"),
+                                   pxg_json_text(expectation, "source")));
     }
 }
 
 static void add_origin(json_t *facts, const json_t *record) {
-    const char *device = pxg_field_text(record, "device");
-    const char *driver = pxg_field_text(record, "driver");
-    const char *spec = pxg_field_text(record, "spec");
+    const char *device = pxg_json_text(record, "device");
+    const char *driver = pxg_json_text(record, "driver");
+    const char *spec = pxg_json_text(record, "spec");
     add_prose(facts, "host", record, "host");
     if (*device) {
         pxg_facts_add(facts, "prose", "device",
@@ -81,15 +81,14 @@ static void add_origin(json_t *facts, const json_t *record) {
     }
     if (*spec) {
         pxg_facts_add(facts, "code", "spec",
-                      json_sprintf("%s:%.0f", spec, pxg_field_number(record, "line")));
+                      json_sprintf("%s:%.0f", spec, pxg_json_number(record, "line")));
     }
 }
 
 static void add_log(json_t *facts, const json_t *record, size_t most_lines) {
     size_t count = json_array_size(json_object_get(record, "log"));
     /* A compiler's first error causes the rest; a crash is at the end. */
-    bool from_top =
-        pxg_field_is(record, "step", "build") && pxg_field_is(record, "status", "error");
+    bool from_top = pxg_json_is(record, "step", "build") && pxg_json_is(record, "status", "error");
     size_t omitted = count > most_lines ? count - most_lines : 0;
     if (omitted > 0) {
         pxg_facts_add(facts, "code", "log",
@@ -113,19 +112,18 @@ json_t *pxg_facts_of_case(const json_t *results, const json_t *record, bool in_f
     add_prose(facts, "step", record, "step");
     pxg_facts_add(facts, "code", "soak", json_string(pxg_word_soak(record).text));
     add_prose(facts, "changed", speed, "changed");
-    if (in_full || !pxg_field_is(speed, "verdict", "inconclusive")) {
+    if (in_full || !pxg_json_is(speed, "verdict", "inconclusive")) {
         add_prose(facts, "note", speed, "note");
     }
     add_expectation(facts, record);
     add_origin(facts, record);
     add_log(facts, record, in_full ? SIZE_MAX : MOST_LOG_LINES);
     for (const char *const *key = pxg_image_keys; *key; key++) {
-        if (*pxg_field_text(record, *key)) {
-            pxg_facts_add(facts, "code", *key,
-                          pxg_word_path(results, pxg_field_text(record, *key)));
+        if (*pxg_json_text(record, *key)) {
+            pxg_facts_add(facts, "code", *key, pxg_word_path(results, pxg_json_text(record, *key)));
         }
     }
-    pxg_facts_add(facts, "code", "rerun", json_string(pxg_field_text(record, "rerun")));
+    pxg_facts_add(facts, "code", "rerun", json_string(pxg_json_text(record, "rerun")));
     return facts;
 }
 
@@ -134,7 +132,7 @@ json_t *pxg_facts_of_comparison(const json_t *results) {
     json_t *facts = json_array();
     add_prose(facts, "old", summary, "old");
     add_prose(facts, "new", summary, "new");
-    double mean = pxg_field_number(summary, "geometric_mean");
+    double mean = pxg_json_number(summary, "geometric_mean");
     size_t count = (size_t)json_integer_value(json_object_get(summary, "cases"));
     if (mean > 0) {
         pxg_facts_add(facts, "prose", "new/old",

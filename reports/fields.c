@@ -4,27 +4,11 @@
 
 const char *const pxg_timed_phases[] = {"kernel", "upload", "download", "build", NULL};
 
-static const char *text_or_empty(const json_t *value) {
-    const char *text = json_string_value(value);
-    return text ? text : "";
-}
-
-const char *pxg_field_text(const json_t *object, const char *key) {
-    return text_or_empty(json_object_get(object, key));
-}
-
-double pxg_field_number(const json_t *object, const char *key) {
-    return json_number_value(json_object_get(object, key));
-}
-
-bool pxg_field_is(const json_t *object, const char *key, const char *text) {
-    return strcmp(pxg_field_text(object, key), text) == 0;
-}
-
 const char *pxg_field_sentence(const json_t *object, const char *key, size_t index) {
     const json_t *value = json_object_get(object, key);
     if (index < json_array_size(value)) {
-        return text_or_empty(json_array_get(value, index));
+        const char *text = json_string_value(json_array_get(value, index));
+        return text ? text : "";
     }
     return index == 0 && json_string_length(value) > 0 ? json_string_value(value) : NULL;
 }
@@ -49,7 +33,7 @@ json_t *pxg_group_by(const json_t *cases, const char *key) {
     json_t *groups = json_object();
     for (size_t i = 0; i < json_array_size(cases); i++) {
         json_t *record = json_array_get(cases, i);
-        pxg_group_add(groups, pxg_field_text(record, key), record);
+        pxg_group_add(groups, pxg_json_text(record, key), record);
     }
     return groups;
 }
@@ -59,42 +43,42 @@ bool pxg_case_failed(const json_t *record) {
     if (json_is_number(code)) {
         return json_number_value(code) != 0;
     }
-    if (pxg_field_is(record, "status", "pass")) {
+    if (pxg_json_is(record, "status", "pass")) {
         return strcmp(pxg_case_verdict(record), "slower") == 0;
     }
-    return !pxg_field_is(record, "status", "skip");
+    return !pxg_json_is(record, "status", "skip");
 }
 
 pxg_report_outcome pxg_case_outcome(const json_t *record) {
-    bool right = pxg_field_is(record, "status", "pass");
+    bool right = pxg_json_is(record, "status", "pass");
     if (!pxg_case_failed(record)) {
         return right ? PXG_OUTCOME_PASSED : PXG_OUTCOME_SKIPPED;
     }
     bool judged =
-        right || pxg_field_is(record, "status", "wrong") || pxg_field_is(record, "status", "skip");
+        right || pxg_json_is(record, "status", "wrong") || pxg_json_is(record, "status", "skip");
     return judged ? PXG_OUTCOME_FAILED : PXG_OUTCOME_BROKEN;
 }
 
 bool pxg_case_failed_as_expected(const json_t *record) {
     return pxg_case_outcome(record) == PXG_OUTCOME_SKIPPED &&
-           !pxg_field_is(record, "status", "skip");
+           !pxg_json_is(record, "status", "skip");
 }
 
 bool pxg_case_passed_unexpectedly(const json_t *record) {
     const json_t *met = json_object_get(json_object_get(record, "expectation"), "met");
-    return json_is_false(met) && pxg_field_is(record, "status", "pass");
+    return json_is_false(met) && pxg_json_is(record, "status", "pass");
 }
 
 const char *pxg_case_verdict(const json_t *record) {
-    return pxg_field_text(json_object_get(record, "speed"), "verdict");
+    return pxg_json_text(json_object_get(record, "speed"), "verdict");
 }
 
 double pxg_case_time_ns(const json_t *record, const char *phase) {
-    return pxg_field_number(json_object_get(record, "time_ns"), phase);
+    return pxg_json_number(json_object_get(record, "time_ns"), phase);
 }
 
 bool pxg_case_doubts_events(const json_t *record) {
-    return pxg_field_is(record, "events", "disagree") || pxg_field_is(record, "events", "unusable");
+    return pxg_json_is(record, "events", "disagree") || pxg_json_is(record, "events", "unusable");
 }
 
 size_t pxg_count_if(const json_t *cases, bool (*holds)(const json_t *record)) {
@@ -116,7 +100,7 @@ size_t pxg_count_outcome(const json_t *cases, pxg_report_outcome outcome) {
 size_t pxg_count_status(const json_t *cases, const char *status) {
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(cases); i++) {
-        count += pxg_field_is(json_array_get(cases, i), "status", status);
+        count += pxg_json_is(json_array_get(cases, i), "status", status);
     }
     return count;
 }
@@ -133,7 +117,7 @@ pxg_gravity pxg_case_gravity(const json_t *record) {
     if (!pxg_case_failed(record)) {
         return PXG_GRAVITY_NONE;
     }
-    if (pxg_field_is(record, "status", "wrong")) {
+    if (pxg_json_is(record, "status", "wrong")) {
         return PXG_GRAVITY_WRONG;
     }
     if (pxg_case_outcome(record) == PXG_OUTCOME_BROKEN) {

@@ -2,16 +2,10 @@
 #ifndef PXG_REPORTS_FIELDS_H
 #define PXG_REPORTS_FIELDS_H
 
-#include <jansson.h>
-#include <stdbool.h>
+#include "support/json.h"
 
 /* Those that can have samples and verdicts, then NULL. */
 extern const char *const pxg_timed_phases[];
-
-/* "" or 0 when there is no such member. */
-const char *pxg_field_text(const json_t *object, const char *key);
-double pxg_field_number(const json_t *object, const char *key);
-bool pxg_field_is(const json_t *object, const char *key, const char *text);
 
 /* Item `index` of a member that holds one sentence or a list of them; NULL past the end. */
 const char *pxg_field_sentence(const json_t *object, const char *key, size_t index);
@@ -24,15 +18,6 @@ void pxg_group_add(json_t *groups, const char *key, json_t *item);
 
 /* A new object that lists `cases` under each value of their member `key`. */
 json_t *pxg_group_by(const json_t *cases, const char *key);
-
-/* The values of `exit`, beside 0. */
-enum {
-    PXG_EXIT_CODE_WRONG = 1,
-    PXG_EXIT_CODE_USAGE = 2,
-    PXG_EXIT_CODE_BROKEN = 3,
-    PXG_EXIT_CODE_SLOWER = 4,
-    PXG_EXIT_CODE_SKIPPED = 77,
-};
 
 typedef enum {
     PXG_OUTCOME_PASSED,

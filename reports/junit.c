@@ -57,7 +57,7 @@ static void print_case_properties(FILE *stream, const json_t *record) {
         {"host", NULL, "host"},
     };
     fputs("      <properties>\n", stream);
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+    for (size_t i = 0; i < PXG_COUNT(rows); i++) {
         const json_t *parent = rows[i].parent ? json_object_get(record, rows[i].parent) : record;
         property(stream, CASE_PROPERTY_INDENT, rows[i].name, json_object_get(parent, rows[i].key));
     }
@@ -72,7 +72,7 @@ static void print_outcome(const pxg_page *page, const json_t *record) {
     json_t *reason = pxg_word_reason(record);
     if (outcome == PXG_OUTCOME_SKIPPED) {
         fprintf(page->stream, "      <skipped message=\"%s%s\"/>\n",
-                pxg_field_is(record, "status", "skip") ? "" : "failed as expected: ",
+                pxg_json_is(record, "status", "skip") ? "" : "failed as expected: ",
                 json_string_value(reason));
     } else {
         const char *element = outcome == PXG_OUTCOME_FAILED ? "failure" : "error";
@@ -88,8 +88,8 @@ static void print_outcome(const pxg_page *page, const json_t *record) {
 static void print_attachments(const pxg_page *page, const json_t *record) {
     bool any = false;
     for (const char *const *key = pxg_image_keys; *key; key++) {
-        if (*pxg_field_text(record, *key)) {
-            json_t *path = pxg_word_path(page->results, pxg_field_text(record, *key));
+        if (*pxg_json_text(record, *key)) {
+            json_t *path = pxg_word_path(page->results, pxg_json_text(record, *key));
             fprintf(page->stream, "%s[[ATTACHMENT|%s]]\n", any ? "" : "      <system-out>\n",
                     json_string_value(path));
             json_decref(path);
@@ -102,11 +102,11 @@ static void print_attachments(const pxg_page *page, const json_t *record) {
 static void print_case(const pxg_page *page, const json_t *record) {
     FILE *stream = page->stream;
     fprintf(stream, "    <testcase classname=\"pixelgate.%s\" name=\"%s\" time=\"%.3f\"",
-            pxg_field_text(record, "name"), pxg_field_text(record, "id"),
-            pxg_field_number(record, "duration_ns") * SECONDS_PER_NS);
-    attribute(stream, "file", pxg_field_text(record, "spec"));
-    if (pxg_field_number(record, "line") > 0) {
-        fprintf(stream, " line=\"%.0f\"", pxg_field_number(record, "line"));
+            pxg_json_text(record, "name"), pxg_json_text(record, "id"),
+            pxg_json_number(record, "duration_ns") * SECONDS_PER_NS);
+    attribute(stream, "file", pxg_json_text(record, "spec"));
+    if (pxg_json_number(record, "line") > 0) {
+        fprintf(stream, " line=\"%.0f\"", pxg_json_number(record, "line"));
     }
     fputs(">\n", stream);
     print_case_properties(stream, record);
@@ -123,12 +123,12 @@ static void open_suite(const pxg_page *page, const char *name, const json_t *cas
     const json_t *own_machine = json_object_get(first, "machine");
     double time_ns = 0;
     for (size_t i = 0; i < json_array_size(cases); i++) {
-        time_ns += pxg_field_number(json_array_get(cases, i), "duration_ns");
+        time_ns += pxg_json_number(json_array_get(cases, i), "duration_ns");
     }
     fprintf(stream, "  <testsuite name=\"%s\"", name);
     print_counts(stream, cases, run_errors, time_ns);
-    attribute(stream, "timestamp", pxg_field_text(page->results, "started"));
-    attribute(stream, "hostname", pxg_field_text(machine, "host"));
+    attribute(stream, "timestamp", pxg_json_text(page->results, "started"));
+    attribute(stream, "hostname", pxg_json_text(machine, "host"));
     fputs(">\n    <properties>\n", stream);
     property(stream, SUITE_PROPERTY_INDENT, "pixelgate",
              json_object_get(page->results, "pixelgate"));
@@ -160,7 +160,7 @@ void pxg_report_junit(FILE *stream, const json_t *results) {
     json_t *errors = pxg_word_run_errors(escaped);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"pixelgate\"", stream);
     print_counts(stream, all_cases, json_array_size(errors),
-                 pxg_field_number(escaped, "duration_ns"));
+                 pxg_json_number(escaped, "duration_ns"));
     fputs(">\n", stream);
     json_t *targets = pxg_group_by(all_cases, "target");
     const char *target = NULL;

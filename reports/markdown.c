@@ -5,6 +5,7 @@
 #include "markup.h"
 #include "printable.h"
 #include "report.h"
+#include "support/memory.h"
 #include "wording.h"
 
 #include <stdlib.h>
@@ -16,37 +17,24 @@ enum { DETAILS_END_BYTES = 26000, FAILURES_END_BYTES = 44000, OTHERS_END_BYTES =
 
 enum { MOST_DETAILED = 10 };
 
-/* A plain page whose text is kept. */
-typedef struct {
-    pxg_page page;
-    char *text;
-    size_t bytes;
-} draft;
-
-static bool draft_open(draft *lines, const json_t *results) {
-    *lines = (draft){.page.results = results};
-    lines->page.stream = open_memstream(&lines->text, &lines->bytes);
-    return lines->page.stream != NULL;
-}
-
-/* Prints it as a block between `before` and `after`, unless it is empty. */
-static void draft_close(draft *lines, pxg_markup *markup, const char *before, const char *after) {
-    if (fclose(lines->page.stream) == 0 && lines->bytes > 0) {
+/* Ends the capture, and prints it as a block between `before` and `after`, unless it is empty. */
+static void print_captured(pxg_markup *markup, pxg_capture *capture, const char *before,
+                           const char *after) {
+    char *text = pxg_capture_end(capture);
+    if (*text) {
         pxg_markup_print(markup, "%s", before);
-        pxg_markup_block(markup, lines->text);
+        pxg_markup_block(markup, text);
         pxg_markup_print(markup, "%s", after);
     }
-    free(lines->text);
+    free(text);
 }
 
 static void print_section(pxg_markup *markup, const json_t *results,
                           void (*print)(const pxg_page *page), const char *before,
                           const char *after) {
-    draft lines;
-    if (draft_open(&lines, results)) {
-        print(&lines.page);
-        draft_close(&lines, markup, before, after);
-    }
+    pxg_capture capture;
+    print(&(pxg_page){.stream = pxg_capture_begin(&capture), .results = results});
+    print_captured(markup, &capture, before, after);
 }
 
 static void print_fact(pxg_markup *markup, const char *words, const char *text) {
@@ -61,14 +49,14 @@ static void print_verdict(pxg_markup *markup, const json_t *results) {
     json_t *machines = pxg_group_by(json_object_get(results, "cases"), "machine");
     pxg_markup_print(markup, "## Pixelgate: %s (%s)\n\n%s.\n\nResults", pxg_word_ending(results),
                      pxg_word_exit(results).text, json_string_value(tally));
-    print_fact(markup, " of ", pxg_field_text(results, "command"));
-    print_fact(markup, " at commit ", pxg_field_text(results, "commit"));
+    print_fact(markup, " of ", pxg_json_text(results, "command"));
+    print_fact(markup, " at commit ", pxg_json_text(results, "commit"));
     if (json_object_size(machines) > 1) {
         pxg_markup_print(markup, " on %zu machines", json_object_size(machines));
     } else {
-        print_fact(markup, " on ", pxg_field_text(json_object_get(results, "machine"), "name"));
+        print_fact(markup, " on ", pxg_json_text(json_object_get(results, "machine"), "name"));
     }
-    print_fact(markup, ", started ", pxg_field_text(results, "started"));
+    print_fact(markup, ", started ", pxg_json_text(results, "started"));
     pxg_markup_print(markup, ".\n");
     json_decref(machines);
     json_decref(tally);
@@ -79,15 +67,14 @@ static void print_failure(pxg_markup *markup, const json_t *results, json_t *rec
     json_t *facts = json_copy(record);
     json_object_del(facts, "rerun");
     print_fact(markup, "\n### ", pxg_word_result(record));
-    print_fact(markup, " ", pxg_field_text(record, "id"));
-    draft lines;
-    if (draft_open(&lines, results)) {
-        pxg_details_of_failure(&lines.page, facts, false);
-        draft_close(&lines, markup, "\n", "");
-    }
-    if (*pxg_field_text(record, "rerun")) {
+    print_fact(markup, " ", pxg_json_text(record, "id"));
+    pxg_capture capture;
+    const pxg_page page = {.stream = pxg_capture_begin(&capture), .results = results};
+    pxg_details_of_failure(&page, facts, false);
+    print_captured(markup, &capture, "\n", "");
+    if (*pxg_json_text(record, "rerun")) {
         pxg_markup_print(markup, "\nTo run it again:\n");
-        pxg_markup_block(markup, pxg_field_text(record, "rerun"));
+        pxg_markup_block(markup, pxg_json_text(record, "rerun"));
     }
     json_decref(facts);
 }
@@ -100,12 +87,12 @@ static void print_cell(pxg_markup *markup, const char *text) {
 static void print_row(pxg_markup *markup, const json_t *record) {
     pxg_markup_print(markup, "| ");
     print_cell(markup, pxg_word_result(record));
-    print_cell(markup, pxg_field_text(record, "id"));
-    print_cell(markup, pxg_field_text(record, "device"));
+    print_cell(markup, pxg_json_text(record, "id"));
+    print_cell(markup, pxg_json_text(record, "device"));
     pxg_markup_print(markup, "%s | %s | ", pxg_word_time(pxg_case_time_ns(record, "kernel")).text,
                      pxg_word_throughput(record).text);
-    if (*pxg_field_text(record, "reason")) {
-        pxg_markup_span(markup, pxg_field_text(record, "reason"), true);
+    if (*pxg_json_text(record, "reason")) {
+        pxg_markup_span(markup, pxg_json_text(record, "reason"), true);
     } else {
         pxg_markup_print(markup, "%s", pxg_word_estimate(record).text);
     }

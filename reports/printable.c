@@ -1,4 +1,5 @@
 #include "printable.h"
+#include "support/memory.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -49,12 +50,8 @@ static json_t *printable_text(const char *text, size_t length, const pxg_escapes
     if (is_plain(text, length, escapes)) {
         return json_stringn_nocheck(text, length);
     }
-    char *clean = NULL;
-    size_t clean_length = 0;
-    FILE *stream = open_memstream(&clean, &clean_length);
-    if (!stream) {
-        return json_null();
-    }
+    pxg_capture capture;
+    FILE *stream = pxg_capture_begin(&capture);
     for (size_t at = 0; at < length;) {
         unsigned code = 0;
         size_t bytes = decode(text + at, &code);
@@ -71,7 +68,8 @@ static json_t *printable_text(const char *text, size_t length, const pxg_escapes
         }
         at += bytes;
     }
-    json_t *string = fclose(stream) == 0 ? json_stringn(clean, clean_length) : json_null();
+    char *clean = pxg_capture_end(&capture);
+    json_t *string = json_string(clean);
     free(clean);
     return string;
 }
@@ -92,7 +90,7 @@ static json_t *printable_lines(const json_t *log, const pxg_escapes escapes) {
 static void label_with_machine(json_t *object) {
     static const char *const keys[] = {"id", "target", "what"};
     const char *machine = json_string_value(json_object_get(object, "machine"));
-    for (size_t i = 0; machine && i < sizeof keys / sizeof *keys; i++) {
+    for (size_t i = 0; machine && i < PXG_COUNT(keys); i++) {
         const char *name = json_string_value(json_object_get(object, keys[i]));
         if (name) {
             json_object_set_new(object, keys[i], json_sprintf("%s@%s", name, machine));

@@ -75,8 +75,8 @@ pxg_ink pxg_table_ink(const json_t *record) {
 }
 
 static bool same_device_name(const json_t *a, const json_t *b) {
-    return pxg_field_is(a, "backend", pxg_field_text(b, "backend")) &&
-           pxg_field_is(a, "device", pxg_field_text(b, "device"));
+    return pxg_json_is(a, "backend", pxg_json_text(b, "backend")) &&
+           pxg_json_is(a, "device", pxg_json_text(b, "device"));
 }
 
 static json_t *find_twins(json_t *targets) {
@@ -98,9 +98,9 @@ static json_t *find_twins(json_t *targets) {
 
 /* A new string. Devices of one name, or of several machines, are told apart by their targets. */
 static json_t *device_of(const layout *widths, const json_t *record) {
-    const char *target = pxg_field_text(record, "target");
-    const char *backend = pxg_field_text(record, "backend");
-    const char *device = pxg_field_text(record, "device");
+    const char *target = pxg_json_text(record, "target");
+    const char *backend = pxg_json_text(record, "backend");
+    const char *device = pxg_json_text(record, "device");
     if (!*device || strcmp(backend, "reference") == 0) {
         return json_string(*target ? target : backend);
     }
@@ -110,7 +110,7 @@ static json_t *device_of(const layout *widths, const json_t *record) {
 
 static void measure_row(layout *widths, const json_t *record) {
     if (json_object_get(record, "machine")) {
-        int target = pxg_text_width(pxg_field_text(record, "target")) + pxg_text_width(ellipsis);
+        int target = pxg_text_width(pxg_json_text(record, "target")) + pxg_text_width(ellipsis);
         widths->least_device = larger(widths->least_device, target);
     }
     json_t *device = device_of(widths, record);
@@ -194,7 +194,7 @@ static void print_row(const pxg_page *page, const layout *widths, const json_t *
         if (widths->figures[i] > 0) {
             const char *mark = "";
             if (i == KERNEL && pxg_case_doubts_events(record)) {
-                mark = pxg_field_is(record, "events", "unusable") ? "?" : "*";
+                mark = pxg_json_is(record, "events", "unusable") ? "?" : "*";
             }
             fprintf(page->stream, "%*s%-*s", widths->figures[i], figure_of(record, i).text, GAP,
                     mark);
@@ -218,7 +218,7 @@ static json_t *group_by_workload(const json_t *rows) {
     json_t *workloads = json_object();
     for (size_t i = 0; i < json_array_size(rows); i++) {
         json_t *record = json_array_get(rows, i);
-        const char *id = pxg_field_text(record, "id");
+        const char *id = pxg_json_text(record, "id");
         const char *slash = strrchr(id, '/');
         json_t *workload = json_stringn(id, slash ? (size_t)(slash - id) : strlen(id));
         pxg_group_add(workloads, json_string_value(workload), record);
@@ -272,14 +272,14 @@ static pxg_phrase common_team(const json_t *cases, const char **isa) {
     *isa = "";
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *record = json_array_get(cases, i);
-        double count = pxg_field_number(record, "threads");
-        if (count > 0 && threads > 0 && (count != threads || !pxg_field_is(record, "isa", *isa))) {
+        double count = pxg_json_number(record, "threads");
+        if (count > 0 && threads > 0 && (count != threads || !pxg_json_is(record, "isa", *isa))) {
             *isa = "";
             return team;
         }
         if (count > 0) {
             threads = count;
-            *isa = pxg_field_text(record, "isa");
+            *isa = pxg_json_text(record, "isa");
         }
     }
     if (threads > 0) {
@@ -294,11 +294,11 @@ static void print_targets(const pxg_page *page, json_t *targets) {
     json_t *cases = NULL;
     json_object_foreach (targets, target, cases) {
         const json_t *first = json_array_get(cases, 0);
-        const char *driver = pxg_field_text(first, "driver");
+        const char *driver = pxg_json_text(first, "driver");
         const char *isa = NULL;
         pxg_phrase team = common_team(cases, &isa);
         pxg_page_wrap(page, print_target(page, targets, target), "%s%s%s%s%s%s",
-                      pxg_field_text(first, "device"), team.text, *isa ? ", " : "", isa,
+                      pxg_json_text(first, "device"), team.text, *isa ? ", " : "", isa,
                       *driver ? ", driver " : "", driver);
     }
 }

@@ -17,13 +17,13 @@ static void print_part(FILE *stream, const char *before, const char *text, const
 
 static void print_line(FILE *stream, const json_t *record) {
     static const char *const phases[] = {"kernel", "upload", "download"};
-    const char *status = pxg_field_text(record, "status");
+    const char *status = pxg_json_text(record, "status");
     bool failed = pxg_case_failed(record) || pxg_case_failed_as_expected(record);
     /* A log is searched for the first word, so a case that fails never begins with `pass`. */
     fprintf(stream, "%-7s %s", failed ? pxg_word_result(record) : status,
-            pxg_field_text(record, "id"));
-    print_part(stream, "  [", pxg_field_text(record, "device"), "]");
-    for (size_t i = 0; i < sizeof phases / sizeof *phases; i++) {
+            pxg_json_text(record, "id"));
+    print_part(stream, "  [", pxg_json_text(record, "device"), "]");
+    for (size_t i = 0; i < PXG_COUNT(phases); i++) {
         pxg_phrase time = pxg_word_time(pxg_case_time_ns(record, phases[i]));
         if (*time.text) {
             fprintf(stream, "  %s %s", phases[i], time.text);
@@ -33,12 +33,12 @@ static void print_line(FILE *stream, const json_t *record) {
     print_part(stream, "  ", pxg_word_arithmetic(record).text, " GFLOP/s");
     print_part(stream, "  ", pxg_word_speedup(record).text, " vs reference");
     if (pxg_case_doubts_events(record)) {
-        print_part(stream, "  events ", pxg_field_text(record, "events"), "");
+        print_part(stream, "  events ", pxg_json_text(record, "events"), "");
     }
     print_part(stream, "  ", pxg_case_verdict(record), "");
     print_part(stream, " ", pxg_word_estimate(record).text, "");
     print_part(stream, "  soak ", pxg_word_soak(record).text, "");
-    print_part(stream, "  ", pxg_field_text(record, "reason"), "");
+    print_part(stream, "  ", pxg_json_text(record, "reason"), "");
     fputc('\n', stream);
 }
 

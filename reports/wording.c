@@ -1,12 +1,11 @@
 #include "wording.h"
 
 #include "fields.h"
+#include "support/exit.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-#define COUNT(array) (sizeof(array) / sizeof(array)[0])
 
 __attribute__((format(printf, 2, 3))) static void add(pxg_phrase *phrase, const char *format, ...) {
     size_t used = strlen(phrase->text);
@@ -29,7 +28,7 @@ pxg_phrase pxg_word_amount(double value, const char *unit) {
 pxg_phrase pxg_word_time(double time_ns) {
     static const char *const units[] = {" ns", " us", " ms", " s"};
     size_t unit = 0;
-    while (time_ns >= 999.5 && unit + 1 < COUNT(units)) {
+    while (time_ns >= 999.5 && unit + 1 < PXG_COUNT(units)) {
         time_ns /= 1000;
         unit++;
     }
@@ -38,7 +37,7 @@ pxg_phrase pxg_word_time(double time_ns) {
 
 static pxg_phrase per_kernel_ns(const json_t *record, const char *amount) {
     double kernel_ns = pxg_case_time_ns(record, "kernel");
-    return pxg_word_amount(kernel_ns > 0 ? pxg_field_number(record, amount) / kernel_ns : 0, "");
+    return pxg_word_amount(kernel_ns > 0 ? pxg_json_number(record, amount) / kernel_ns : 0, "");
 }
 
 pxg_phrase pxg_word_throughput(const json_t *record) {
@@ -50,22 +49,22 @@ pxg_phrase pxg_word_arithmetic(const json_t *record) {
 }
 
 pxg_phrase pxg_word_speedup(const json_t *record) {
-    return pxg_word_amount(pxg_field_number(record, "speedup"), "x");
+    return pxg_word_amount(pxg_json_number(record, "speedup"), "x");
 }
 
 pxg_phrase pxg_word_estimate(const json_t *record) {
     const json_t *speed = json_object_get(record, "speed");
-    pxg_phrase phrase = pxg_word_amount(pxg_field_number(speed, "ratio"), "x");
+    pxg_phrase phrase = pxg_word_amount(pxg_json_number(speed, "ratio"), "x");
     if (!*phrase.text) {
         return phrase;
     }
-    pxg_phrase low = pxg_word_amount(pxg_field_number(speed, "low"), "");
-    pxg_phrase high = pxg_word_amount(pxg_field_number(speed, "high"), "");
+    pxg_phrase low = pxg_word_amount(pxg_json_number(speed, "low"), "");
+    pxg_phrase high = pxg_word_amount(pxg_json_number(speed, "high"), "");
     if (*low.text && *high.text) {
         add(&phrase, " (%s-%s)", low.text, high.text);
     }
     for (const char *const *phase = pxg_timed_phases; *phase; phase++) {
-        if (pxg_field_is(speed, "phase", *phase) && !pxg_field_is(speed, "verdict", "same")) {
+        if (pxg_json_is(speed, "phase", *phase) && !pxg_json_is(speed, "verdict", "same")) {
             add(&phrase, " %s", *phase);
         }
     }
@@ -75,8 +74,8 @@ pxg_phrase pxg_word_estimate(const json_t *record) {
 pxg_phrase pxg_word_soak(const json_t *record) {
     const json_t *soak = json_object_get(record, "soak");
     const json_t *leaks = json_object_get(soak, "leaks");
-    double runs = pxg_field_number(soak, "runs");
-    double cycles = pxg_field_number(soak, "cycles");
+    double runs = pxg_json_number(soak, "runs");
+    double cycles = pxg_json_number(soak, "cycles");
     pxg_phrase phrase = {""};
     if (json_is_object(soak)) {
         add(&phrase, "%.0f run%s, %.0f cycle%s, ", runs, runs == 1 ? "" : "s", cycles,
@@ -118,7 +117,7 @@ pxg_phrase pxg_word_statuses(const json_t *cases) {
     } rows[] = {{"pass", "right"},        {"wrong", "wrong"},    {"crash", "crashed"},
                 {"timeout", "timed out"}, {"error", "in error"}, {"skip", "skipped"}};
     pxg_phrase phrase = {""};
-    for (size_t i = 0; i < COUNT(rows); i++) {
+    for (size_t i = 0; i < PXG_COUNT(rows); i++) {
         add_count(&phrase, pxg_count_status(cases, rows[i].status), rows[i].word);
     }
     size_t known = pxg_count_if(cases, pxg_case_failed_as_expected);
@@ -135,7 +134,7 @@ pxg_phrase pxg_word_statuses(const json_t *cases) {
 pxg_phrase pxg_word_verdicts(const json_t *cases) {
     static const char *const verdicts[] = {"same", "faster", "slower", "inconclusive", "new"};
     pxg_phrase phrase = {""};
-    for (size_t i = 0; i < COUNT(verdicts); i++) {
+    for (size_t i = 0; i < PXG_COUNT(verdicts); i++) {
         add_count(&phrase, pxg_count_verdict(cases, verdicts[i]), verdicts[i]);
     }
     return phrase;
@@ -157,22 +156,22 @@ static const char *meaning_of_exit(const json_t *results, json_int_t code) {
     switch (code) {
     case 0:
         return meaning_of_success(cases);
-    case PXG_EXIT_CODE_WRONG:
+    case PXG_EXIT_WRONG:
         return "wrong output";
-    case PXG_EXIT_CODE_USAGE:
+    case PXG_EXIT_USAGE:
         return "bad command line, spec or baseline";
-    case PXG_EXIT_CODE_BROKEN:
+    case PXG_EXIT_BROKEN:
         return json_array_size(cases) == pxg_count_status(cases, "skip")
                    ? "no case ran"
                    : "something could not run to its end";
-    case PXG_EXIT_CODE_SLOWER:
+    case PXG_EXIT_SLOWER:
         if (pxg_count_verdict(cases, "slower") == 0) {
             return pxg_count_if(cases, pxg_case_passed_unexpectedly) > 0 ? "unexpected pass"
                                                                          : "refused by --fail-on";
         }
-        return pxg_field_is(results, "command", "compare") ? "the new side is slower"
-                                                           : "slower than the baseline";
-    case PXG_EXIT_CODE_SKIPPED:
+        return pxg_json_is(results, "command", "compare") ? "the new side is slower"
+                                                          : "slower than the baseline";
+    case PXG_EXIT_SKIPPED:
         return "skipped";
     default:
         return "stopped";
@@ -194,7 +193,7 @@ const char *pxg_word_ending(const json_t *results) {
     if (pxg_run_interrupted(results)) {
         return "INTERRUPTED";
     }
-    if (pxg_field_number(results, "exit") == PXG_EXIT_CODE_SKIPPED) {
+    if (pxg_json_number(results, "exit") == PXG_EXIT_SKIPPED) {
         return "SKIPPED";
     }
     return pxg_run_passed(results) ? "PASSED" : "FAILED";
@@ -207,7 +206,7 @@ json_t *pxg_word_tally(const json_t *results) {
     if (json_is_number(recorded)) {
         add(&stored, "; %.0f recorded", json_number_value(recorded));
     }
-    pxg_phrase time = pxg_word_time(pxg_field_number(results, "duration_ns"));
+    pxg_phrase time = pxg_word_time(pxg_json_number(results, "duration_ns"));
     pxg_phrase statuses = pxg_word_statuses(cases);
     pxg_phrase verdicts = pxg_word_verdicts(cases);
     return json_sprintf("%s%s%s%s%s%s%s%s", pxg_word_cases(json_array_size(cases)).text,
@@ -230,7 +229,7 @@ json_t *pxg_word_run_errors(const json_t *results) {
 }
 
 const char *pxg_word_result(const json_t *record) {
-    const char *status = pxg_field_text(record, "status");
+    const char *status = pxg_json_text(record, "status");
     const char *verdict = pxg_case_verdict(record);
     if (pxg_case_passed_unexpectedly(record)) {
         return "unexpected-pass";
@@ -246,8 +245,8 @@ const char *pxg_word_result(const json_t *record) {
 
 static json_t *reason_of_slowdown(const json_t *record) {
     const json_t *speed = json_object_get(record, "speed");
-    const char *method = pxg_field_text(speed, "method");
-    double threshold = pxg_field_number(speed, "threshold");
+    const char *method = pxg_json_text(speed, "method");
+    double threshold = pxg_json_number(speed, "threshold");
     pxg_phrase limit = {""};
     if (threshold > 0) {
         add(&limit, ", beyond the threshold of %g%%", threshold * 100);
@@ -257,14 +256,14 @@ static json_t *reason_of_slowdown(const json_t *record) {
 }
 
 json_t *pxg_word_reason(const json_t *record) {
-    const char *reason = pxg_field_text(record, "reason");
+    const char *reason = pxg_json_text(record, "reason");
     const char *result = pxg_word_result(record);
     if (*reason) {
         return json_string(reason);
     }
     if (pxg_case_passed_unexpectedly(record)) {
         return json_sprintf("it was expected to fail, but passed; if it is fixed, remove %s",
-                            pxg_field_text(json_object_get(record, "expectation"), "source"));
+                            pxg_json_text(json_object_get(record, "expectation"), "source"));
     }
     if (strcmp(result, "slower") == 0) {
         return reason_of_slowdown(record);
@@ -276,7 +275,7 @@ json_t *pxg_word_reason(const json_t *record) {
 }
 
 json_t *pxg_word_path(const json_t *results, const char *file) {
-    const char *out = pxg_field_text(results, "out");
+    const char *out = pxg_json_text(results, "out");
     bool separate = *out && out[strlen(out) - 1] != '/';
     return json_sprintf("%s%s%s", out, separate ? "/" : "", file);
 }

@@ -9,8 +9,8 @@
 
 /* An entry's id without its workload: the target, and the settings that tell it from others. */
 static json_t *name_of(const json_t *entry, const json_t *explanation) {
-    const char *id = pxg_field_text(entry, "id");
-    const char *workload = pxg_field_text(explanation, "workload");
+    const char *id = pxg_json_text(entry, "id");
+    const char *workload = pxg_json_text(explanation, "workload");
     size_t length = strlen(workload);
     bool under = strncmp(id, workload, length) == 0 && id[length] == '/';
     return json_string(under ? id + length + 1 : id);
@@ -21,7 +21,7 @@ static void add_finding(json_t *findings, const json_t *entry, const json_t *exp
     if (json_array_size(sentences) > 0) {
         json_array_append_new(
             findings, json_pack("{s:o, s:s, s:O}", "name", name_of(entry, explanation), "device",
-                                pxg_field_text(entry, "device"), "sentences", sentences));
+                                pxg_json_text(entry, "device"), "sentences", sentences));
     }
     json_decref(sentences);
 }
@@ -30,14 +30,14 @@ static json_t *describe_ceilings(const json_t *entry) {
     static const char *const kinds[][2] = {{"bandwidth", " GB/s"}, {"arithmetic", " GFLOP/s"}};
     const double giga = 1e9;
     json_t *ceilings = json_array();
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+    for (size_t i = 0; i < PXG_COUNT(kinds); i++) {
         const json_t *ceiling = json_object_get(json_object_get(entry, "ceilings"), kinds[i][0]);
-        double share = pxg_field_number(ceiling, "share");
+        double share = pxg_json_number(ceiling, "share");
         if (share > 0) {
             json_t *text = json_sprintf(
                 "%s: %s of %s", pxg_word_share(share).text,
-                pxg_word_amount(pxg_field_number(ceiling, "rate") / giga, "").text,
-                pxg_word_amount(pxg_field_number(ceiling, "peak") / giga, kinds[i][1]).text);
+                pxg_word_amount(pxg_json_number(ceiling, "rate") / giga, "").text,
+                pxg_word_amount(pxg_json_number(ceiling, "peak") / giga, kinds[i][1]).text);
             json_array_append_new(ceilings, json_pack("{s:s, s:f, s:o}", "kind", kinds[i][0],
                                                       "share", share, "text", text));
         }
@@ -63,7 +63,7 @@ static json_t *crossover_points(const json_t *crossover, const char *key) {
     json_t *points = json_array();
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i);
-        json_array_append_new(points, pxg_view_size_point(item, pxg_field_number(item, key)));
+        json_array_append_new(points, pxg_view_size_point(item, pxg_json_number(item, key)));
     }
     return points;
 }
@@ -91,16 +91,16 @@ static void add_crossovers(json_t *charts, const json_t *device) {
                                crossover_points(longest, "cpu_ns"));
     for (size_t i = 0; i < json_array_size(crossovers); i++) {
         const json_t *crossover = json_array_get(crossovers, i);
-        bool crosses = pxg_field_is(crossover, "verdict", "from");
+        bool crosses = pxg_json_is(crossover, "verdict", "from");
         json_array_append_new(
-            series, json_pack("{s:s, s:o, s:f, s:o}", "name", pxg_field_text(crossover, "mode"),
+            series, json_pack("{s:s, s:o, s:f, s:o}", "name", pxg_json_text(crossover, "mode"),
                               "verdict", pxg_json_string(pxg_word_crossover(crossover).text),
-                              "mark", crosses ? pxg_field_number(crossover, "pixels") : 0, "points",
+                              "mark", crosses ? pxg_json_number(crossover, "pixels") : 0, "points",
                               crossover_points(crossover, "time_ns")));
     }
     json_array_append_new(
         charts, json_pack("{s:s, s:o, s:o}", "kind", "size", "title",
-                          json_sprintf("Size crossover of %s", pxg_field_text(device, "target")),
+                          json_sprintf("Size crossover of %s", pxg_json_text(device, "target")),
                           "series", series));
 }
 
@@ -115,7 +115,7 @@ static void add_scaling(json_t *charts, const json_t *scaling) {
         }
         json_array_append_new(
             series,
-            json_pack("{s:s, s:o}", "name", pxg_field_text(backend, "target"), "points", points));
+            json_pack("{s:s, s:o}", "name", pxg_json_text(backend, "target"), "points", points));
     }
     if (json_array_size(series) > 0) {
         json_array_append_new(charts, json_pack("{s:s, s:s, s:O}", "kind", "threads", "title",
@@ -141,7 +141,7 @@ static json_t *describe_explanation(const json_t *explanation) {
     json_t *text = pxg_view_of_text(alone, pxg_explanations_print);
     json_decref(alone);
     return json_pack("{s:s, s:o, s:o, s:o, s:o}", "workload",
-                     pxg_field_text(explanation, "workload"), "findings", findings, "entries",
+                     pxg_json_text(explanation, "workload"), "findings", findings, "entries",
                      entries, "charts", charts, "text", text);
 }
 

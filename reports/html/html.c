@@ -5,6 +5,7 @@
 #include "reports/printable.h"
 #include "reports/wording.h"
 
+#include <pixelgate/core.h>
 #include <string.h>
 
 extern const char pxg_html_page[], pxg_html_style[];
@@ -64,7 +65,7 @@ static void print_data(FILE *stream, const json_t *results, const json_t *printa
 static void print_scripts(FILE *stream) {
     static const char *const scripts[] = {pxg_html_elements, pxg_html_charts, pxg_html_bars,
                                           pxg_html_case,     pxg_html_table,  pxg_html_main};
-    for (size_t i = 0; i < sizeof scripts / sizeof *scripts; i++) {
+    for (size_t i = 0; i < PXG_COUNT(scripts); i++) {
         fputs(scripts[i], stream);
     }
 }

@@ -61,7 +61,7 @@ static pxg_status load_all(const json_t *results, const json_t *record, gallery 
                             ? PXG_OK
                             : pxg_fail(error, "the page holds its %d MiB of images", PAGE_MIB);
     for (size_t i = 0; status == PXG_OK && i < IMAGE_COUNT; i++) {
-        const char *name = pxg_field_text(record, pxg_image_keys[i]);
+        const char *name = pxg_json_text(record, pxg_image_keys[i]);
         if (strstr(name, "..")) {
             status = pxg_fail(error, "%s is not in the output folder", name);
         } else if (*name) {
@@ -188,12 +188,10 @@ static json_t *base64(const unsigned char *data, size_t bytes) {
 /* NULL when memory runs out. */
 static json_t *preview(const gallery *shown, size_t which, pxg_picture_budget *budget) {
     pxg_image small = shrink(shown, which);
-    char *png = NULL;
-    size_t bytes = 0;
-    FILE *stream = open_memstream(&png, &bytes);
-    bool written = stream && pxg_png_write(stream, &small);
-    written = stream && fclose(stream) == 0 && written;
-    json_t *text = written ? base64((const unsigned char *)png, bytes) : NULL;
+    pxg_capture capture;
+    bool written = pxg_png_write(pxg_capture_begin(&capture), &small);
+    char *png = pxg_capture_end(&capture);
+    json_t *text = written ? base64((const unsigned char *)png, capture.bytes) : NULL;
     budget->page_bytes -= MIN(budget->page_bytes, json_string_length(text));
     free(png);
     free(small.data);
@@ -208,8 +206,8 @@ static int32_t window_start(double centre, int32_t count, int32_t side) {
 
 static json_t *close_up(const gallery *shown, const json_t *first) {
     pxg_shape map = shown->images[DIFFERENCE].shape;
-    int32_t left = window_start(pxg_field_number(first, "x"), CLOSE_COLUMNS, map.width);
-    int32_t top = window_start(pxg_field_number(first, "y"), CLOSE_ROWS, map.height);
+    int32_t left = window_start(pxg_json_number(first, "x"), CLOSE_COLUMNS, map.width);
+    int32_t top = window_start(pxg_json_number(first, "y"), CLOSE_ROWS, map.height);
     json_t *rows = json_array();
     for (int32_t y = top; y < MIN(top + CLOSE_ROWS, map.height); y++) {
         json_t *cells = json_array();
@@ -249,7 +247,7 @@ static json_t *write_caption(const gallery *shown) {
 static json_t *describe(gallery *shown, const json_t *first, pxg_picture_budget *budget) {
     static const size_t order[] = {EXPECTED, OUTPUT, DIFFERENCE};
     bool matched = find_planes(shown);
-    shown->channel = (int32_t)fmax(fmin(pxg_field_number(first, "channel"), PXG_MAX_CHANNELS), 0);
+    shown->channel = (int32_t)fmax(fmin(pxg_json_number(first, "channel"), PXG_MAX_CHANNELS), 0);
     find_range(shown);
     json_t *previews = json_array();
     for (size_t i = 0; i < PXG_COUNT(order); i++) {
@@ -263,7 +261,7 @@ static json_t *describe(gallery *shown, const json_t *first, pxg_picture_budget 
 
 json_t *pxg_view_of_pictures(const json_t *results, const json_t *record,
                              pxg_picture_budget *budget) {
-    if (!*pxg_field_text(record, pxg_image_keys[OUTPUT])) {
+    if (!*pxg_json_text(record, pxg_image_keys[OUTPUT])) {
         return NULL;
     }
     gallery shown = {0};

@@ -9,7 +9,7 @@
 #include <string.h>
 
 json_t *pxg_view_size_point(const json_t *item, double time_ns) {
-    const char *size = pxg_field_text(item, "size");
+    const char *size = pxg_json_text(item, "size");
     char *rest = NULL;
     double width = (double)strtol(size, &rest, 10);
     double pixels = *rest == 'x' ? width * (double)strtol(rest + 1, NULL, 10) : 0;
@@ -19,12 +19,12 @@ json_t *pxg_view_size_point(const json_t *item, double time_ns) {
 }
 
 json_t *pxg_view_scaling_point(const json_t *item) {
-    double threads = pxg_field_number(item, "threads");
-    return json_pack("{s:f, s:f, s:o, s:o}", "x", threads, "y", pxg_field_number(item, "speedup"),
+    double threads = pxg_json_number(item, "threads");
+    return json_pack("{s:f, s:f, s:o, s:o}", "x", threads, "y", pxg_json_number(item, "speedup"),
                      "at", json_sprintf("%.0f", threads), "text",
                      json_sprintf("%s, %s efficient, %s", pxg_word_speedup(item).text,
-                                  pxg_word_share(pxg_field_number(item, "efficiency")).text,
-                                  pxg_word_time(pxg_field_number(item, "kernel_ns")).text));
+                                  pxg_word_share(pxg_json_number(item, "efficiency")).text,
+                                  pxg_word_time(pxg_json_number(item, "kernel_ns")).text));
 }
 
 typedef enum { NAME, SHAPE, DATA, THREADS, PLACEMENT, TARGET } id_part;
@@ -45,7 +45,7 @@ static id_part part_of_setting(const json_t *record, const char *setting) {
 
 /* Appends the parts of the case's id whose PXG_BIT is in `wanted`, with spaces between. */
 static void append_parts(char **text, const json_t *record, unsigned wanted) {
-    char *id = pxg_format("%s", pxg_field_text(record, "id"));
+    char *id = pxg_format("%s", pxg_json_text(record, "id"));
     char *rest = id;
     for (id_part position = NAME; rest; position = position == NAME ? SHAPE : DATA) {
         const char *word = strsep(&rest, "/");
@@ -130,16 +130,16 @@ static void add_thread_series(json_t *series, const char *name, const json_t *ca
     for (size_t i = 1; i < json_array_size(cases); i++) {
         const json_t *record = json_array_get(cases, i);
         base =
-            pxg_field_number(record, "threads") < pxg_field_number(base, "threads") ? record : base;
+            pxg_json_number(record, "threads") < pxg_json_number(base, "threads") ? record : base;
     }
     json_t *points = json_array();
     for (size_t i = 0; i < json_array_size(cases); i++) {
-        double threads = pxg_field_number(json_array_get(cases, i), "threads");
+        double threads = pxg_json_number(json_array_get(cases, i), "threads");
         double kernel_ns = pxg_case_time_ns(json_array_get(cases, i), "kernel");
         double speedup = pxg_case_time_ns(base, "kernel") / kernel_ns;
         json_t *item =
             json_pack("{s:f, s:f, s:f, s:f}", "threads", threads, "kernel_ns", kernel_ns, "speedup",
-                      speedup, "efficiency", speedup * pxg_field_number(base, "threads") / threads);
+                      speedup, "efficiency", speedup * pxg_json_number(base, "threads") / threads);
         json_array_append_new(points, pxg_view_scaling_point(item));
         json_decref(item);
     }
@@ -154,8 +154,8 @@ json_t *pxg_view_of_sizes(const json_t *cases) {
             char *title = NULL;
             char *name = NULL;
             append_parts(&title, record, PXG_BIT(NAME) | PXG_BIT(DATA));
-            pxg_append(&title, ", %.0f x %s", pxg_field_number(record, "channels"),
-                       pxg_field_text(record, "type"));
+            pxg_append(&title, ", %.0f x %s", pxg_json_number(record, "channels"),
+                       pxg_json_text(record, "type"));
             append_parts(&name, record, PXG_BIT(TARGET));
             append_parts(&name, record, PXG_BIT(THREADS) | PXG_BIT(PLACEMENT));
             file_case(filed, title, name, record);
@@ -168,7 +168,7 @@ json_t *pxg_view_of_threads(const json_t *cases) {
     json_t *filed = json_object();
     for (size_t i = 0; i < json_array_size(cases); i++) {
         json_t *record = json_array_get(cases, i);
-        if (pxg_case_time_ns(record, "kernel") > 0 && pxg_field_number(record, "threads") > 0) {
+        if (pxg_case_time_ns(record, "kernel") > 0 && pxg_json_number(record, "threads") > 0) {
             char *title = NULL;
             char *name = NULL;
             append_parts(&title, record,

@@ -7,6 +7,7 @@
 #include "reports/table.h"
 #include "reports/wording.h"
 #include "support/json.h"
+#include "support/memory.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -37,15 +38,15 @@ json_t *pxg_view_of_times(const json_t *time_ns) {
 
 /* Of a case's `speed`, or of one of its phases. */
 static json_t *describe_estimate(json_t *speed) {
-    double ratio = pxg_field_number(speed, "ratio");
+    double ratio = pxg_json_number(speed, "ratio");
     if (ratio <= 0) {
         return NULL;
     }
     json_t *record = json_pack("{s:O}", "speed", speed);
     json_t *estimate =
-        json_pack("{s:s, s:f, s:f, s:f, s:s}", "verdict", pxg_field_text(speed, "verdict"), "ratio",
-                  ratio, "low", pxg_field_number(speed, "low"), "high",
-                  pxg_field_number(speed, "high"), "text", pxg_word_estimate(record).text);
+        json_pack("{s:s, s:f, s:f, s:f, s:s}", "verdict", pxg_json_text(speed, "verdict"), "ratio",
+                  ratio, "low", pxg_json_number(speed, "low"), "high",
+                  pxg_json_number(speed, "high"), "text", pxg_word_estimate(record).text);
     json_decref(record);
     return estimate;
 }
@@ -62,23 +63,23 @@ static json_t *describe_speed(json_t *speed) {
         json_object_set_new(phases, phase, describe_estimate(own));
     }
     json_object_update_new(estimate, json_pack("{s:f, s:s, s:o}", "threshold",
-                                               pxg_field_number(speed, "threshold"), "method",
-                                               pxg_field_text(speed, "method"), "phases", phases));
+                                               pxg_json_number(speed, "threshold"), "method",
+                                               pxg_json_text(speed, "method"), "phases", phases));
     return estimate;
 }
 
 static json_t *describe_facts(const json_t *printable, const json_t *record) {
     json_t *facts = pxg_facts_of_case(printable, record, true);
-    double threads = pxg_field_number(record, "threads");
-    const char *isa = pxg_field_text(record, "isa");
+    double threads = pxg_json_number(record, "threads");
+    const char *isa = pxg_json_text(record, "isa");
     if (threads > 0) {
         pxg_facts_add(facts, "prose", "threads",
                       json_sprintf("%.0f%s%s", threads, *isa ? ", " : "", isa));
     }
     pxg_facts_add(facts, "prose", "departure",
-                  json_string(pxg_field_text(json_object_get(record, "departure"), "how")));
+                  json_string(pxg_json_text(json_object_get(record, "departure"), "how")));
     pxg_facts_add(facts, "prose", "events",
-                  json_string(pxg_word_events(pxg_field_text(record, "events"))));
+                  json_string(pxg_word_events(pxg_json_text(record, "events"))));
     return facts;
 }
 
@@ -89,14 +90,14 @@ static json_t *describe_row(const json_t *printable, const json_t *record) {
                                         [PXG_INK_BAD] = "bad"};
     double kernel_ns = MAX(pxg_case_time_ns(record, "kernel"), 1);
     return json_pack(
-        "{s:s, s:s, s:s, s:s, s:o, s:o*, s:o*, s:o*, s:o*, s:o}", "id",
-        pxg_field_text(record, "id"), "target", pxg_field_text(record, "target"), "result",
-        pxg_word_result(record), "tone", tones[pxg_table_ink(record)], "times",
+        "{s:s, s:s, s:s, s:s, s:o, s:o*, s:o*, s:o*, s:o*, s:o}", "id", pxg_json_text(record, "id"),
+        "target", pxg_json_text(record, "target"), "result", pxg_word_result(record), "tone",
+        tones[pxg_table_ink(record)], "times",
         pxg_view_of_times(json_object_get(record, "time_ns")), "throughput",
-        figure(pxg_field_number(record, "bytes") / kernel_ns, pxg_word_throughput(record)),
+        figure(pxg_json_number(record, "bytes") / kernel_ns, pxg_word_throughput(record)),
         "arithmetic",
-        figure(pxg_field_number(record, "flops") / kernel_ns, pxg_word_arithmetic(record)),
-        "speedup", figure(pxg_field_number(record, "speedup"), pxg_word_speedup(record)), "speed",
+        figure(pxg_json_number(record, "flops") / kernel_ns, pxg_word_arithmetic(record)),
+        "speedup", figure(pxg_json_number(record, "speedup"), pxg_word_speedup(record)), "speed",
         describe_speed(json_object_get(record, "speed")), "facts",
         describe_facts(printable, record));
 }
@@ -178,23 +179,20 @@ static json_t *describe_origin(const json_t *printable) {
                 {NULL, "started", "started"},
                 {NULL, "baseline", "baseline"}};
     json_t *facts = json_array();
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+    for (size_t i = 0; i < PXG_COUNT(rows); i++) {
         const json_t *parent =
             rows[i].parent ? json_object_get(printable, rows[i].parent) : printable;
         pxg_facts_add(facts, "prose", rows[i].label,
-                      json_string(pxg_field_text(parent, rows[i].key)));
+                      json_string(pxg_json_text(parent, rows[i].key)));
     }
     return facts;
 }
 
 json_t *pxg_view_of_text(const json_t *printable, void (*print)(const pxg_page *page)) {
-    char *text = NULL;
-    size_t bytes = 0;
-    pxg_page page = {.stream = open_memstream(&text, &bytes), .results = printable};
-    if (page.stream) {
-        print(&page);
-    }
-    json_t *printed = pxg_json_string(page.stream && fclose(page.stream) == 0 ? text : "");
+    pxg_capture capture;
+    print(&(pxg_page){.stream = pxg_capture_begin(&capture), .results = printable});
+    char *text = pxg_capture_end(&capture);
+    json_t *printed = pxg_json_string(text);
     free(text);
     return printed;
 }
@@ -203,7 +201,7 @@ json_t *pxg_view_of_run(const json_t *printable) {
     const json_t *cases = json_object_get(printable, "cases");
     json_t *view = json_pack(
         "{s:s, s:s, s:b, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "version",
-        pxg_field_text(printable, "pixelgate"), "command", pxg_field_text(printable, "command"),
+        pxg_json_text(printable, "pixelgate"), "command", pxg_json_text(printable, "command"),
         "passed", pxg_run_passed(printable), "ending", pxg_word_ending(printable), "exit",
         pxg_word_exit(printable).text, "tally", pxg_word_tally(printable), "origin",
         describe_origin(printable), "errors", pxg_word_run_errors(printable), "notes",

@@ -7,7 +7,6 @@
 #include "spec/problems.h"
 #include "store/history.h"
 #include "store/history_report.h"
-#include "store/lock.h"
 #include "support/file.h"
 #include "support/json.h"
 

@@ -87,8 +87,7 @@ static bool has_failed(const pxg_inventory *inventory, const char *backend, cons
     size_t index = 0;
     const json_t *absence = NULL;
     json_array_foreach (inventory->absences, index, absence) {
-        if (strcmp(pxg_json_text(absence, "what"), source) == 0 &&
-            strcmp(pxg_json_text(absence, "backend"), backend) != 0) {
+        if (pxg_json_is(absence, "what", source) && !pxg_json_is(absence, "backend", backend)) {
             return true;
         }
     }

@@ -20,10 +20,9 @@ static const json_t *find_fault(const json_t *probes, const json_t *own) {
     const char *key = pxg_probe_is_device(own) ? "of" : "target";
     for (size_t i = 0; i < json_array_size(probes); i++) {
         const json_t *probe = json_array_get(probes, i);
-        bool aside = pxg_field_is(probe, "role", "tuned") || pxg_field_is(probe, "role", "copy") ||
-                     pxg_field_is(probe, "role", "fma_peak");
-        if (pxg_probe_failed(probe) && !aside &&
-            pxg_field_is(probe, key, pxg_field_text(own, key))) {
+        bool aside = pxg_json_is(probe, "role", "tuned") || pxg_json_is(probe, "role", "copy") ||
+                     pxg_json_is(probe, "role", "fma_peak");
+        if (pxg_probe_failed(probe) && !aside && pxg_json_is(probe, key, pxg_json_text(own, key))) {
             return probe;
         }
     }
@@ -43,14 +42,14 @@ static json_t *sound_probes(const json_t *probes) {
 }
 
 static double rate_of(const json_t *probe, const char *amount) {
-    return pxg_field_number(probe, amount) / pxg_case_time_ns(probe, "kernel") * ns_per_s;
+    return pxg_json_number(probe, amount) / pxg_case_time_ns(probe, "kernel") * ns_per_s;
 }
 
 /* The peak is the best rate at any size: a GPU needs a large image for it, and a CPU a cached one.
  */
 static json_t *ceiling(const json_t *probes, const json_t *own, const char *role,
                        const char *amount) {
-    const pxg_probe_query query = {.role = role, .of = pxg_field_text(own, "id")};
+    const pxg_probe_query query = {.role = role, .of = pxg_json_text(own, "id")};
     double peak = 0;
     for (size_t i = 0; i < json_array_size(probes); i++) {
         const json_t *probe = json_array_get(probes, i);
@@ -67,8 +66,7 @@ static void add_ceilings(json_t *entry, const json_t *probes, const json_t *own)
     json_t *bandwidth = ceiling(probes, own, "copy", "bytes");
     json_t *arithmetic = ceiling(probes, own, "fma_peak", "flops");
     if (bandwidth || arithmetic) {
-        bool computes =
-            pxg_field_number(arithmetic, "share") > pxg_field_number(bandwidth, "share");
+        bool computes = pxg_json_number(arithmetic, "share") > pxg_json_number(bandwidth, "share");
         json_object_set_new(entry, "limit", json_string(computes ? "arithmetic" : "bandwidth"));
     }
     json_object_set_new(
@@ -78,7 +76,7 @@ static void add_ceilings(json_t *entry, const json_t *probes, const json_t *own)
 
 static void add_figures(json_t *entry, const json_t *probes, const json_t *own) {
     json_t *times = json_copy(json_object_get(own, "time_ns"));
-    json_object_set_new(times, "start", whole(pxg_field_number(own, "start_ns")));
+    json_object_set_new(times, "start", whole(pxg_json_number(own, "start_ns")));
     json_object_set_new(entry, "time_ns", times);
     double call_ns = pxg_case_time_ns(own, pxg_probe_is_device(own) ? "total" : "kernel");
     json_object_set_new(entry, "per_second", pxg_json_real(ns_per_s / call_ns));
@@ -87,16 +85,16 @@ static void add_figures(json_t *entry, const json_t *probes, const json_t *own) 
 }
 
 static void add_crossover(json_t *list, const json_t *probes, const json_t *probe, bool resident) {
-    const char *memory = pxg_field_text(probe, "memory");
+    const char *memory = pxg_json_text(probe, "memory");
     pxg_curve curve =
-        pxg_curve_read(probes, pxg_field_text(probe, "of"), memory, resident ? "kernel" : "total");
+        pxg_curve_read(probes, pxg_json_text(probe, "of"), memory, resident ? "kernel" : "total");
     if (curve.count > 0) {
         json_array_append_new(list, pxg_curve_crossover(&curve, resident ? "resident" : memory));
     }
 }
 
 static json_t *list_crossovers(const json_t *probes, const json_t *own) {
-    const pxg_probe_query modes = {.role = "size", .of = pxg_field_text(own, "id")};
+    const pxg_probe_query modes = {.role = "size", .of = pxg_json_text(own, "id")};
     json_t *list = json_array();
     add_crossover(list, probes, own, true);
     for (size_t i = 0; i < json_array_size(probes); i++) {
@@ -119,7 +117,7 @@ static json_t *runs_to_repay(const pxg_facts *facts, double cost_ns) {
 
 /* The device's fastest memory mode at the workload's own size; of those that tie, the first. */
 static const json_t *best_mode(const json_t *probes, const json_t *own) {
-    const pxg_probe_query modes = {.role = "size", .of = pxg_field_text(own, "id")};
+    const pxg_probe_query modes = {.role = "size", .of = pxg_json_text(own, "id")};
     const json_t *best = own;
     const double tie = 0.9;
     for (size_t i = 0; i < json_array_size(probes); i++) {
@@ -134,7 +132,7 @@ static const json_t *best_mode(const json_t *probes, const json_t *own) {
 
 static void explain_device(json_t *entry, const json_t *probes, const json_t *own,
                            const json_t *gpus) {
-    const char *id = pxg_field_text(own, "id");
+    const char *id = pxg_json_text(own, "id");
     pxg_facts facts = {.entry = entry,
                        .own = own,
                        .cpu = pxg_probe_best_cpu(probes, 0),
@@ -186,8 +184,8 @@ static json_t *best_tries(const json_t *tries) {
     for (size_t i = 0; i < json_array_size(tries); i++) {
         json_t *probe = json_array_get(tries, i);
         size_t at = 0;
-        while (at < json_array_size(best) && pxg_field_number(json_array_get(best, at), "asked") !=
-                                                 pxg_field_number(probe, "asked")) {
+        while (at < json_array_size(best) && pxg_json_number(json_array_get(best, at), "asked") !=
+                                                 pxg_json_number(probe, "asked")) {
             at++;
         }
         if (at == json_array_size(best)) {
@@ -204,9 +202,9 @@ static json_t *scaling_points(const json_t *tries) {
     json_t *teams = best_tries(tries);
     json_t *points = json_array();
     const json_t *first = json_array_get(teams, 0);
-    for (size_t i = 0; pxg_field_number(first, "asked") == 1 && i < json_array_size(teams); i++) {
+    for (size_t i = 0; pxg_json_number(first, "asked") == 1 && i < json_array_size(teams); i++) {
         const json_t *team = json_array_get(teams, i);
-        double threads = pxg_field_number(team, "asked");
+        double threads = pxg_json_number(team, "asked");
         double speedup = pxg_case_time_ns(first, "kernel") / pxg_case_time_ns(team, "kernel");
         json_array_append_new(points,
                               json_pack("{s:o, s:O*, s:o, s:o, s:o}", "threads", whole(threads),
@@ -272,14 +270,14 @@ json_t *pxg_explanation_make(const json_t *evidence) {
     static const char *const shared[] = {"size", "pixels", "bytes", "flops", "decode_ns", NULL};
     const json_t *probes = json_object_get(evidence, "probes");
     json_t *sound = sound_probes(probes);
-    json_t *explanation = json_pack("{s:s}", "workload", pxg_field_text(evidence, "workload"));
+    json_t *explanation = json_pack("{s:s}", "workload", pxg_json_text(evidence, "workload"));
     pxg_json_copy_members(explanation, json_array_get(probes, 0), shared);
     json_object_update_new(explanation,
                            json_pack("{s:o, s:[], s:[], s:o}", "cpu",
                                      describe_cpu(pxg_probe_best_cpu(sound, 0)), "hosts", "devices",
                                      "scaling", list_scaling(sound)));
     for (size_t i = 0; i < json_array_size(probes); i++) {
-        if (pxg_field_is(json_array_get(probes, i), "role", "case")) {
+        if (pxg_json_is(json_array_get(probes, i), "role", "case")) {
             add_entry(explanation, evidence, sound, json_array_get(probes, i));
         }
     }

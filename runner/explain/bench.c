@@ -80,7 +80,7 @@ static double spread_ns(const json_t *record, const char *phase) {
 
 /* The part of the case's wall time that grows with its size: the reference, checks and timing. */
 static double cost_ns(const json_t *record) {
-    return pxg_field_number(record, "duration_ns") - pxg_field_number(record, "start_ns") -
+    return pxg_json_number(record, "duration_ns") - pxg_json_number(record, "start_ns") -
            pxg_case_time_ns(record, "build") - pxg_case_time_ns(record, "first_run");
 }
 

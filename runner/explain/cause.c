@@ -14,20 +14,20 @@ const char *const pxg_cause_names[] = {
 static const double good_share = 0.5;
 
 double pxg_start_up_ns(const json_t *probe) {
-    return pxg_field_number(probe, "start_ns") + pxg_case_time_ns(probe, "build") +
+    return pxg_json_number(probe, "start_ns") + pxg_case_time_ns(probe, "build") +
            fmax(pxg_case_time_ns(probe, "first_run") - pxg_case_time_ns(probe, "kernel"), 0);
 }
 
 double pxg_facts_share(const pxg_facts *facts) {
     const json_t *ceilings = json_object_get(facts->entry, "ceilings");
-    return pxg_field_number(json_object_get(ceilings, pxg_field_text(facts->entry, "limit")),
-                            "share");
+    return pxg_json_number(json_object_get(ceilings, pxg_json_text(facts->entry, "limit")),
+                           "share");
 }
 
 const json_t *pxg_facts_crossover(const pxg_facts *facts, const char *mode) {
     const json_t *crossovers = json_object_get(facts->entry, "crossovers");
     for (size_t i = 0; i < json_array_size(crossovers); i++) {
-        if (pxg_field_is(json_array_get(crossovers, i), "mode", mode)) {
+        if (pxg_json_is(json_array_get(crossovers, i), "mode", mode)) {
             return json_array_get(crossovers, i);
         }
     }
@@ -39,9 +39,9 @@ const json_t *pxg_facts_earliest_win(const pxg_facts *facts) {
     const json_t *earliest = NULL;
     for (size_t i = 0; i < json_array_size(crossovers); i++) {
         const json_t *crossover = json_array_get(crossovers, i);
-        double pixels = pxg_field_number(crossover, "pixels");
-        if (pixels > 0 && !pxg_field_is(crossover, "mode", "resident") &&
-            (!earliest || pixels < pxg_field_number(earliest, "pixels"))) {
+        double pixels = pxg_json_number(crossover, "pixels");
+        if (pixels > 0 && !pxg_json_is(crossover, "mode", "resident") &&
+            (!earliest || pixels < pxg_json_number(earliest, "pixels"))) {
             earliest = crossover;
         }
     }
@@ -74,7 +74,7 @@ static bool is_launch_bound(const pxg_facts *facts) {
 }
 
 static bool wins_when_larger(const pxg_facts *facts, const json_t *crossover) {
-    return pxg_field_number(crossover, "pixels") >= pxg_field_number(facts->own, "pixels");
+    return pxg_json_number(crossover, "pixels") >= pxg_json_number(facts->own, "pixels");
 }
 
 static pxg_cause cause_of_slow_kernel(const pxg_facts *facts) {
@@ -84,7 +84,7 @@ static pxg_cause cause_of_slow_kernel(const pxg_facts *facts) {
         return PXG_TOO_SMALL;
     }
     if (share >= good_share) {
-        return pxg_field_is(facts->entry, "limit", "bandwidth") ? PXG_TOO_LIGHT : PXG_NO_CAUSE;
+        return pxg_json_is(facts->entry, "limit", "bandwidth") ? PXG_TOO_LIGHT : PXG_NO_CAUSE;
     }
     if (is_launch_bound(facts)) {
         return PXG_TOO_SMALL;
@@ -92,8 +92,7 @@ static pxg_cause cause_of_slow_kernel(const pxg_facts *facts) {
     /* Unless larger sizes were tried, this one may simply not fill the device. */
     const json_t *points = json_object_get(resident, "points");
     const json_t *largest = json_array_get(points, json_array_size(points) - 1);
-    bool tried_larger =
-        pxg_field_number(largest, "pixels") > pxg_field_number(facts->own, "pixels");
+    bool tried_larger = pxg_json_number(largest, "pixels") > pxg_json_number(facts->own, "pixels");
     return share > 0 && tried_larger ? PXG_NAIVE : PXG_NO_CAUSE;
 }
 
@@ -112,7 +111,7 @@ static pxg_cause cause_of_slow_call(const pxg_facts *facts) {
 
 pxg_cause pxg_cause_find(const pxg_facts *facts) {
     const json_t *own = facts->own;
-    if (pxg_field_is(own, "kind", "cpu")) {
+    if (pxg_json_is(own, "kind", "cpu")) {
         return PXG_GPU_NOT_USED;
     }
     if (pxg_facts_can_be_tuned(facts) && tuning_matters(facts)) {

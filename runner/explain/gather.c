@@ -77,9 +77,9 @@ static void probe_arithmetic(pxg_bench *bench, const pxg_case *origin) {
 
 static void probe_ceilings(pxg_bench *bench, const pxg_item *item) {
     const pxg_case *origin = item->trial.planned;
-    probe_copy(bench, origin, pxg_field_number(item->record, "bytes"));
+    probe_copy(bench, origin, pxg_json_number(item->record, "bytes"));
     probe_copy(bench, origin, pxg_bench_max_bytes(bench));
-    if (pxg_field_number(item->record, "flops") > 0) {
+    if (pxg_json_number(item->record, "flops") > 0) {
         probe_arithmetic(bench, origin);
     }
 }

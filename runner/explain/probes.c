@@ -8,13 +8,13 @@
 static const double least_lead = 1.2;
 
 static bool has_text(const json_t *probe, const char *key, const char *text) {
-    return !text || pxg_field_is(probe, key, text);
+    return !text || pxg_json_is(probe, key, text);
 }
 
 bool pxg_probe_matches(const json_t *probe, pxg_probe_query query) {
     return has_text(probe, "role", query.role) && has_text(probe, "of", query.of) &&
            has_text(probe, "memory", query.memory) &&
-           (int)pxg_field_number(probe, "step") == query.step;
+           (int)pxg_json_number(probe, "step") == query.step;
 }
 
 static const json_t *faster(const json_t *best, const json_t *probe) {
@@ -46,12 +46,11 @@ const json_t *pxg_probe_best_cpu(const json_t *probes, int step) {
 }
 
 bool pxg_probe_passed(const json_t *probe) {
-    return pxg_field_is(probe, "status", "pass") && pxg_case_time_ns(probe, "kernel") > 0;
+    return pxg_json_is(probe, "status", "pass") && pxg_case_time_ns(probe, "kernel") > 0;
 }
 
 bool pxg_probe_failed(const json_t *probe) {
-    return probe && !pxg_field_is(probe, "status", "pass") &&
-           !pxg_field_is(probe, "status", "skip");
+    return probe && !pxg_json_is(probe, "status", "pass") && !pxg_json_is(probe, "status", "skip");
 }
 
 bool pxg_probe_is_device(const json_t *probe) {
@@ -63,7 +62,7 @@ double pxg_probe_transfers_ns(const json_t *probe) {
 }
 
 static double relative_spread(const json_t *probe, const char *phase) {
-    return pxg_field_number(json_object_get(probe, "spread_ns"), phase) /
+    return pxg_json_number(json_object_get(probe, "spread_ns"), phase) /
            pxg_case_time_ns(probe, phase);
 }
 

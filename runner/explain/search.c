@@ -51,7 +51,7 @@ static void measure(const search *at, pxg_contender *contender, const pxg_worklo
     if (!probe || pxg_probe_failed(probe)) {
         disqualify(at->rivals, &variation);
         disqualify(at->devices, &variation);
-    } else if (step > pxg_field_number(contender->largest, "step")) {
+    } else if (step > pxg_json_number(contender->largest, "step")) {
         contender->largest = probe;
     }
 }
@@ -82,7 +82,7 @@ static void measure_rivals(const search *at, const pxg_workload *workload, int s
 static const pxg_workload *derive_size(const search *at, int step) {
     const pxg_workload *own = at->origin->workload;
     json_t *keys = pxg_keys_scaled(&own->settings, step);
-    json_object_set(at->sizes, pxg_field_text(keys, "size"), keys);
+    json_object_set(at->sizes, pxg_json_text(keys, "size"), keys);
     return pxg_derive(&at->bench->deriver, own, own->pack, keys);
 }
 
@@ -150,7 +150,7 @@ static bool wishes_smaller(const search *at, const pxg_contender *device, int st
 
 static bool can_afford_more(const search *at, const json_t *probe) {
     return pxg_probe_passed(probe) &&
-           pxg_field_number(probe, "cost_ns") * at->growth <= longest_case_ns;
+           pxg_json_number(probe, "cost_ns") * at->growth <= longest_case_ns;
 }
 
 /* Past the sizes where latency counts, and with linear work, only the CPU's running out of cache
@@ -167,8 +167,8 @@ static bool is_hopeless(const search *at, const pxg_curve *curve) {
 /* Up to where the device has twice won, or a case would take too long or too much memory. */
 static bool wishes_larger(const search *at, const pxg_contender *device, int step) {
     pxg_curve curve = curve_of(at, device, "total");
-    return pxg_field_number(device->largest, "step") == step - STRIDE &&
-           pxg_field_number(device->largest, "bytes") * STRIDE_GROWTH <=
+    return pxg_json_number(device->largest, "step") == step - STRIDE &&
+           pxg_json_number(device->largest, "bytes") * STRIDE_GROWTH <=
                pxg_bench_max_bytes(at->bench) &&
            can_afford_more(at, device->largest) && !is_settled(&curve, true) &&
            (is_own_mode(device) || !is_hopeless(at, &curve));

@@ -15,7 +15,7 @@ static json_t *word_standing(const pxg_facts *facts) {
                             PHASE(own, "total"));
     }
     double ratio = pxg_case_time_ns(own, "total") / pxg_case_time_ns(facts->cpu, "kernel");
-    const char *cpu = pxg_field_text(facts->cpu, "target");
+    const char *cpu = pxg_json_text(facts->cpu, "target");
     pxg_winner winner = pxg_probe_winner(own, "total", facts->cpu);
     if (winner == PXG_TOO_CLOSE) {
         return json_sprintf("It is too close to call: %s with its transfers, against %s on %s.",
@@ -40,7 +40,7 @@ static json_t *advise_finding_a_gpu(const json_t *gpus) {
 }
 
 static double runs_that_repay(const pxg_facts *facts, const char *cost) {
-    return pxg_field_number(json_object_get(facts->entry, "repay"), cost);
+    return pxg_json_number(json_object_get(facts->entry, "repay"), cost);
 }
 
 static bool has_better_mode(const pxg_facts *facts) {
@@ -59,7 +59,7 @@ static json_t *advise_moving_less(const pxg_facts *facts) {
         has_better_mode(facts)
             ? json_sprintf("Use `memory: %s`, with which a call takes %s, and keep the data on the "
                            "device: as it is, %s.",
-                           pxg_field_text(facts->best_mode, "memory"),
+                           pxg_json_text(facts->best_mode, "memory"),
                            PHASE(facts->best_mode, "total"), json_string_value(chain))
             : json_sprintf("Keep the data on the device: %s.", json_string_value(chain));
     json_decref(chain);
@@ -98,7 +98,7 @@ static json_t *word_transfers(const pxg_facts *facts) {
 
 static json_t *word_too_small(const pxg_facts *facts) {
     const json_t *moved = pxg_facts_earliest_win(facts);
-    moved = moved ? moved : pxg_facts_crossover(facts, pxg_field_text(facts->best_mode, "memory"));
+    moved = moved ? moved : pxg_facts_crossover(facts, pxg_json_text(facts->best_mode, "memory"));
     return json_pack(
         "[o, o]",
         json_sprintf("The image is too small: the CPU is done in %s, while the kernel takes %s "
@@ -108,11 +108,11 @@ static json_t *word_too_small(const pxg_facts *facts) {
         json_sprintf("Stay on the CPU, or give the device more at once: with the data resident it "
                      "%s, and with `memory: %s` it %s.",
                      pxg_word_crossover(pxg_facts_crossover(facts, "resident")).text,
-                     pxg_field_text(moved, "mode"), pxg_word_crossover(moved).text));
+                     pxg_json_text(moved, "mode"), pxg_word_crossover(moved).text));
 }
 
 static json_t *word_too_light(const pxg_facts *facts) {
-    const char *memory = pxg_field_text(facts->best_mode, "memory");
+    const char *memory = pxg_json_text(facts->best_mode, "memory");
     double runs = runs_that_repay(facts, "transfers");
     if (runs == 0) {
         return json_pack("[o, s]",
@@ -131,7 +131,7 @@ static json_t *word_too_light(const pxg_facts *facts) {
         json_sprintf("That way the device %s, so stay on the CPU, or keep the data on the device: "
                      "%.0f chained runs repay the transfers of `memory: %s`.",
                      pxg_word_crossover(pxg_facts_crossover(facts, memory)).text, runs,
-                     pxg_field_text(facts->own, "memory")));
+                     pxg_json_text(facts->own, "memory")));
 }
 
 static json_t *advise_tuning(const pxg_facts *facts) {
@@ -148,7 +148,7 @@ static json_t *advise_tuning(const pxg_facts *facts) {
 static json_t *word_naive(const pxg_facts *facts) {
     const json_t *own = facts->own;
     pxg_phrase share = pxg_word_share(pxg_facts_share(facts));
-    const char *limit = pxg_field_text(facts->entry, "limit");
+    const char *limit = pxg_json_text(facts->entry, "limit");
     if (pxg_facts_can_be_tuned(facts)) {
         double ratio = pxg_case_time_ns(own, "kernel") / pxg_case_time_ns(facts->tuned, "kernel");
         return json_pack("[o, o]",
@@ -172,7 +172,7 @@ static json_t *word_no_cause(const pxg_facts *facts) {
         "[o]", share > 0 ? json_sprintf("None of the usual causes stands out: the kernel takes "
                                         "%s, at %s of the %s ceiling.",
                                         PHASE(own, "kernel"), pxg_word_share(share).text,
-                                        pxg_field_text(facts->entry, "limit"))
+                                        pxg_json_text(facts->entry, "limit"))
                          : json_sprintf("None of the usual causes stands out: the kernel takes %s.",
                                         PHASE(own, "kernel")));
 }
@@ -190,24 +190,24 @@ json_t *pxg_sentences_of_device(const pxg_facts *facts, pxg_cause cause) {
 
 json_t *pxg_sentences_of_fallback(const json_t *probe) {
     return json_pack("[o, s]",
-                     json_sprintf("The GPU was not used: %s.", pxg_field_text(probe, "reason")),
+                     json_sprintf("The GPU was not used: %s.", pxg_json_text(probe, "reason")),
                      "Any time that you take of this call is the CPU's, so use the library's CPU "
                      "interface, or another backend for the device.");
 }
 
 /* The team that did best on the fastest CPU backend, or NULL if it had one thread. */
 static const json_t *best_team(const json_t *explanation) {
-    const char *target = pxg_field_text(json_object_get(explanation, "cpu"), "target");
+    const char *target = pxg_json_text(json_object_get(explanation, "cpu"), "target");
     const json_t *scaling = json_object_get(explanation, "scaling");
     const json_t *best = NULL;
     for (size_t i = 0; i < json_array_size(scaling); i++) {
         const json_t *backend = json_array_get(scaling, i);
         const json_t *points = json_object_get(backend, "points");
-        for (size_t j = 1; pxg_field_is(backend, "target", target) && j < json_array_size(points);
+        for (size_t j = 1; pxg_json_is(backend, "target", target) && j < json_array_size(points);
              j++) {
             const json_t *point = json_array_get(points, j);
-            best = pxg_field_number(point, "speedup") > pxg_field_number(best, "speedup") ? point
-                                                                                          : best;
+            best =
+                pxg_json_number(point, "speedup") > pxg_json_number(best, "speedup") ? point : best;
         }
     }
     return best;
@@ -217,28 +217,27 @@ json_t *pxg_sentences_without_device(const json_t *explanation, const json_t *gp
     const json_t *cpu = json_object_get(explanation, "cpu");
     const json_t *team = best_team(explanation);
     json_t *sentences = json_pack(
-        "[o]",
-        json_sprintf("No GPU was used: the fastest backend is %s, where a call takes %s.",
-                     pxg_field_text(cpu, "target"), TIME(pxg_field_number(cpu, "kernel_ns"))));
+        "[o]", json_sprintf("No GPU was used: the fastest backend is %s, where a call takes %s.",
+                            pxg_json_text(cpu, "target"), TIME(pxg_json_number(cpu, "kernel_ns"))));
     if (team) {
         json_array_append_new(
             sentences, json_sprintf("With %.0f threads it runs at %s the speed of one, an "
                                     "efficiency of %s.",
-                                    pxg_field_number(team, "threads"), pxg_word_speedup(team).text,
-                                    pxg_word_share(pxg_field_number(team, "efficiency")).text));
+                                    pxg_json_number(team, "threads"), pxg_word_speedup(team).text,
+                                    pxg_word_share(pxg_json_number(team, "efficiency")).text));
     }
     json_array_append_new(sentences, advise_finding_a_gpu(gpus));
     return sentences;
 }
 
 json_t *pxg_sentences_of_refusal(const json_t *probe) {
-    const char *id = pxg_field_text(probe, "id");
+    const char *id = pxg_json_text(probe, "id");
     if (!pxg_probe_failed(probe)) {
         return json_pack("[o]", json_sprintf("No explanation, since it was skipped: %s.",
-                                             pxg_field_text(probe, "reason")));
+                                             pxg_json_text(probe, "reason")));
     }
-    bool wrong = pxg_field_is(probe, "status", "wrong");
-    bool elsewhere = pxg_field_number(probe, "step") != 0;
+    bool wrong = pxg_json_is(probe, "status", "wrong");
+    bool elsewhere = pxg_json_number(probe, "step") != 0;
     return json_pack("[o]", json_sprintf("No explanation, since %s %s%s.", id,
                                          wrong ? "gave wrong output" : "did not finish",
                                          elsewhere ? "; --own-size tries no other size" : ""));

@@ -35,7 +35,7 @@ static const json_t *find_record(const json_t *results, const char *id) {
     size_t index = 0;
     const json_t *record = NULL;
     json_array_foreach (json_object_get(results, "cases"), index, record) {
-        if (strcmp(pxg_json_text(record, "id"), id) == 0) {
+        if (pxg_json_is(record, "id", id)) {
             return record;
         }
     }
@@ -119,15 +119,13 @@ static pxg_exit export_case(pxg_repro *repro, const char *folder) {
 static pxg_exit save(const pxg_repro *repro, const char *folder, const char *name,
                      void (*print)(FILE *out, const pxg_repro *repro)) {
     char *path = pxg_format("%s/%s", folder, name);
-    char *text = NULL;
-    size_t bytes = 0;
-    pxg_error error = {"out of memory"};
-    FILE *out = open_memstream(&text, &bytes);
-    if (out) {
-        print(out, repro);
+    pxg_replacement file;
+    pxg_error error;
+    bool saved = pxg_replacement_begin(&file, path, &error) == PXG_OK;
+    if (saved) {
+        print(file.stream, repro);
+        saved = pxg_replacement_end(&file, &error) == PXG_OK;
     }
-    bool saved = out && fclose(out) == 0 && pxg_file_replace(path, text, bytes, &error) == PXG_OK;
-    free(text);
     free(path);
     return saved ? PXG_EXIT_OK : pxg_complain(PXG_EXIT_BROKEN, "%s", error.message);
 }

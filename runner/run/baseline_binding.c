@@ -95,7 +95,7 @@ static void bind_item(pxg_run *run, pxg_item *item) {
     if (!entry) {
         return;
     }
-    if (strcmp(pxg_json_text(entry, "workload"), item->workload.text) != 0) {
+    if (!pxg_json_is(entry, "workload", item->workload.text)) {
         pxg_item_note(item, "The workload has changed since the baseline.");
         return;
     }

@@ -4,7 +4,7 @@
 #include "support/memory.h"
 
 static bool expects(const json_t *expectation, const char *word) {
-    return strcmp(pxg_json_text(expectation, "status"), word) == 0;
+    return pxg_json_is(expectation, "status", word);
 }
 
 /* A record's status as deqp-runner spells it. */
@@ -15,7 +15,7 @@ static const char *word_of(const json_t *record) {
                                            {"timeout", "Timeout"},
                                            {"skip", "Skip"}};
     for (size_t i = 0; i < PXG_COUNT(words); i++) {
-        if (strcmp(pxg_json_text(record, "status"), words[i][0]) == 0) {
+        if (pxg_json_is(record, "status", words[i][0])) {
             return words[i][1];
         }
     }

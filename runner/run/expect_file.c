@@ -1,7 +1,6 @@
 /* Reads the files of --expect, --skips and --flakes. */
 #include "run/expect.h"
 
-#include "run/setup.h"
 #include "support/file.h"
 #include "support/json.h"
 #include "support/memory.h"

@@ -2,9 +2,7 @@
 
 #include "run/case_record.h"
 #include "run/identity.h"
-#include "run/out_folder.h"
 #include "run/results.h"
-#include "store/lock.h"
 #include "support/file.h"
 #include "support/json.h"
 #include "support/memory.h"
@@ -108,13 +106,18 @@ static bool write_entry(FILE *stream, json_t *entry) {
     return written;
 }
 
-static void print_kept(FILE *stream, const json_t *start) {
-    (void)write_entry(stream, json_incref(json_object_get(start, "header")));
+static pxg_status save_kept(const pxg_journal *journal, pxg_error *error) {
+    pxg_replacement file;
+    if (pxg_replacement_begin(&file, journal->path, error) != PXG_OK) {
+        return PXG_FAILED;
+    }
+    (void)write_entry(file.stream, json_incref(journal->header));
     const char *id = NULL;
     json_t *record = NULL;
-    json_object_foreach (json_object_get(start, "kept"), id, record) {
-        (void)write_entry(stream, json_pack("{s:O}", "case", record));
+    json_object_foreach (journal->kept, id, record) {
+        (void)write_entry(file.stream, json_pack("{s:O}", "case", record));
     }
+    return pxg_replacement_end(&file, error);
 }
 
 /* Without this, a power cut could bring back the journal of the run before. */
@@ -129,11 +132,8 @@ static void sync_name(const char *path) {
 }
 
 pxg_status pxg_journal_open(pxg_journal *journal, pxg_error *error) {
-    json_t *start = json_pack("{s:O, s:O}", "header", journal->header, "kept", journal->kept);
-    pxg_status status = pxg_printed_save(journal->path, print_kept, start, error);
-    json_decref(start);
-    if (status != PXG_OK) {
-        return status;
+    if (save_kept(journal, error) != PXG_OK) {
+        return PXG_FAILED;
     }
     sync_name(journal->path);
     journal->stream = fopen(journal->path, "ae");

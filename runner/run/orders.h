@@ -3,16 +3,7 @@
 #define PXG_RUN_ORDERS_H
 
 #include "plan/plan.h"
-
-/* Of several, the lowest that is not zero counts. */
-typedef enum {
-    PXG_EXIT_OK,
-    PXG_EXIT_WRONG,
-    PXG_EXIT_USAGE,
-    PXG_EXIT_BROKEN,
-    PXG_EXIT_SLOWER,
-    PXG_EXIT_SKIPPED = 77, /* under ctest */
-} pxg_exit;
+#include "support/exit.h"
 
 typedef enum { PXG_MODE_RUN, PXG_MODE_RECORD, PXG_MODE_COMPARE, PXG_MODE_EXPLAIN } pxg_mode;
 

@@ -95,19 +95,14 @@ json_t *pxg_results_load(const char *path, pxg_error *error) {
     return results;
 }
 
-pxg_status pxg_printed_save(const char *path, void (*print)(FILE *, const json_t *),
-                            const json_t *document, pxg_error *error) {
-    char *text = NULL;
-    size_t bytes = 0;
-    FILE *stream = open_memstream(&text, &bytes);
-    if (stream) {
-        print(stream, document);
+static pxg_status save_report(const char *path, void (*print)(FILE *, const json_t *),
+                              const json_t *results, pxg_error *error) {
+    pxg_replacement file;
+    if (pxg_replacement_begin(&file, path, error) != PXG_OK) {
+        return PXG_FAILED;
     }
-    pxg_status status = stream && fclose(stream) == 0
-                            ? pxg_file_replace(path, text, bytes, error)
-                            : pxg_fail(error, "cannot write %s: out of memory", path);
-    free(text);
-    return status;
+    print(file.stream, results);
+    return pxg_replacement_end(&file, error);
 }
 
 pxg_exit pxg_results_publish(json_t *results, const char *out, bool for_ctest) {
@@ -115,7 +110,7 @@ pxg_exit pxg_results_publish(json_t *results, const char *out, bool for_ctest) {
     for (size_t i = 0; i < PXG_COUNT(reports); i++) {
         char *path = pxg_format("%s/%s", out, reports[i].name);
         pxg_error error;
-        if ((reports[i].print ? pxg_printed_save(path, reports[i].print, results, &error)
+        if ((reports[i].print ? save_report(path, reports[i].print, results, &error)
                               : pxg_json_save(path, results, &error)) != PXG_OK) {
             json_array_append_new(json_object_get(results, "errors"),
                                   pxg_json_string(error.message));

@@ -22,8 +22,4 @@ char *pxg_results_path(const char *path);
 /* Sets the exit code and returns it, saves the results and the reports, and prints the report. */
 pxg_exit pxg_results_publish(json_t *results, const char *out, bool for_ctest);
 
-/* Replaces a file, in one step, with what `print` makes of `document`. */
-pxg_status pxg_printed_save(const char *path, void (*print)(FILE *, const json_t *),
-                            const json_t *document, pxg_error *error);
-
 #endif

@@ -24,7 +24,7 @@ static bool every_case_skipped(const json_t *results) {
     size_t index = 0;
     const json_t *record = NULL;
     json_array_foreach (json_object_get(results, "cases"), index, record) {
-        if (strcmp(pxg_json_text(record, "status"), "skip") != 0) {
+        if (!pxg_json_is(record, "status", "skip")) {
             return false;
         }
     }

@@ -12,16 +12,6 @@
 #include <errno.h>
 #include <math.h>
 
-pxg_exit pxg_complain(pxg_exit code, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    (void)fputs("pixelgate: ", stderr);
-    (void)vfprintf(stderr, format, arguments);
-    (void)fputc('\n', stderr);
-    va_end(arguments);
-    return code;
-}
-
 pxg_exit pxg_packs_add(pxg_words *packs, const char *path) {
     char *absolute = realpath(path, NULL);
     if (!absolute) {

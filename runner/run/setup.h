@@ -56,7 +56,4 @@ void pxg_packs_clear(pxg_words *packs);
 
 #define PXG_UNMET_SELECTOR "\"%s\" was named, but matches no device here; see `pixelgate devices`"
 
-/* Prints "pixelgate: MESSAGE" to stderr, and returns `code`. */
-PXG_PRINTF(2) pxg_exit pxg_complain(pxg_exit code, const char *format, ...);
-
 #endif

@@ -1,7 +1,6 @@
 #include "run/stale.h"
 
 #include "run/out_folder.h"
-#include "run/setup.h"
 #include "support/memory.h"
 
 #include <unistd.h>

@@ -2,6 +2,7 @@
 
 #include "store/changes.h"
 #include "support/json.h"
+#include "support/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -19,11 +20,10 @@ static size_t print_nights(FILE *stream, const pxg_night *nights, size_t count) 
 
 /* What `print` prints, as a new list of lines without their indent. */
 static json_t *lines_of(nights_printer *print, const pxg_night *nights, size_t count) {
-    char *text = NULL;
-    size_t bytes = 0;
-    FILE *stream = open_memstream(&text, &bytes);
-    size_t line_count = stream ? print(stream, nights, count) : 0;
-    char *rest = stream && fclose(stream) == 0 ? text : NULL;
+    pxg_capture capture;
+    size_t line_count = print(pxg_capture_begin(&capture), nights, count);
+    char *text = pxg_capture_end(&capture);
+    char *rest = text;
     json_t *lines = json_array();
     for (size_t i = 0; rest && i < line_count; i++) {
         const char *line = strsep(&rest, "\n");

@@ -228,7 +228,7 @@ json_t *pxg_history_record(const json_t *results) {
     json_t *result = NULL;
     json_array_foreach (cases, index, result) {
         bool timed = pxg_json_number(json_object_get(result, "time_ns"), "kernel") > 0;
-        if (timed && strcmp(pxg_json_text(result, "status"), "pass") == 0) {
+        if (timed && pxg_json_is(result, "status", "pass")) {
             json_object_set_new(entries, pxg_json_text(result, "id"), case_entry(result));
         }
     }

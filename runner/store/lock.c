@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 int pxg_lock_open(const char *path, int flags, int operation, pxg_error *error) {
@@ -21,9 +20,4 @@ int pxg_lock_open(const char *path, int flags, int operation, pxg_error *error) 
         }
     }
     return descriptor;
-}
-
-bool pxg_path_is_missing(const char *path) {
-    struct stat facts;
-    return lstat(path, &facts) != 0 && errno == ENOENT;
 }

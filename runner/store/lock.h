@@ -7,7 +7,4 @@
  * descriptor, whose closing (or the process's death) frees the lock; or -1. */
 int pxg_lock_open(const char *path, int flags, int operation, pxg_error *error);
 
-/* Whether nothing has this name. What cannot be reached, or a broken link, is not missing. */
-bool pxg_path_is_missing(const char *path);
-
 #endif

@@ -36,10 +36,6 @@ static const json_t *speed_of(pxg_night night, const char *phase) {
     return json_object_get(json_object_get(night.entry, "speed"), phase);
 }
 
-static bool says(const json_t *object, const char *key, const char *text) {
-    return strcmp(pxg_json_text(object, key), text) == 0;
-}
-
 /* Where the code stood when it became the new baseline: at the latest level. While the verdicts
  * were the same, a median of a few nights keeps one night's noise out of all that follows. */
 static double latest_level(const pxg_series *series, const char *phase) {
@@ -49,11 +45,11 @@ static double latest_level(const pxg_series *series, const char *phase) {
     }
     size_t first = series->count - 1;
     pxg_night last = series->nights[first];
-    while (
-        first > 0 && series->count - first < MOST_NIGHTS &&
-        says(speed_of(last, phase), "verdict", "same") &&
-        says(speed_of(series->nights[first - 1], phase), "verdict", "same") &&
-        says(series->nights[first - 1].entry, "baseline", pxg_json_text(last.entry, "baseline"))) {
+    while (first > 0 && series->count - first < MOST_NIGHTS &&
+           pxg_json_is(speed_of(last, phase), "verdict", "same") &&
+           pxg_json_is(speed_of(series->nights[first - 1], phase), "verdict", "same") &&
+           pxg_json_is(series->nights[first - 1].entry, "baseline",
+                       pxg_json_text(last.entry, "baseline"))) {
         first--;
     }
     return pxg_median(series->values + first, series->count - first);
@@ -66,8 +62,9 @@ pxg_series pxg_series_of_ratios(const pxg_night *nights, size_t count, const cha
     for (size_t i = 0; i < count; i++) {
         const json_t *speed = speed_of(nights[i], phase);
         double ratio = pxg_json_number(speed, "ratio");
-        bool replayed = says(speed, "method", "replay");
-        bool decided = says(speed, "method", "stored") && !says(speed, "verdict", "inconclusive");
+        bool replayed = pxg_json_is(speed, "method", "replay");
+        bool decided = pxg_json_is(speed, "method", "stored") &&
+                       !pxg_json_is(speed, "verdict", "inconclusive");
         if (ratio > 0 && (replayed || decided)) {
             const char *baseline = pxg_json_text(nights[i].entry, "baseline");
             if (!json_object_get(levels, baseline)) {
@@ -92,7 +89,8 @@ size_t pxg_nights_find(const json_t *history, const char *machine, const char *i
         const json_t *record = json_array_get(history, i);
         const json_t *entry = json_object_get(json_object_get(record, "cases"), id);
         if (pxg_json_number(json_object_get(entry, "time_ns"), phase) > 0 &&
-            says(record, "machine", machine) && says(entry, "fingerprint", fingerprint)) {
+            pxg_json_is(record, "machine", machine) &&
+            pxg_json_is(entry, "fingerprint", fingerprint)) {
             nights[capacity - ++count] = (pxg_night){record, entry};
         }
     }

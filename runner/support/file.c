@@ -51,28 +51,41 @@ size_t pxg_text_mark_bytes(const char *text) {
     return strncmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
 }
 
-static bool write_durably(const char *path, const void *data, size_t bytes) {
-    FILE *file = fopen(path, "wbxe");
-    if (!file) {
-        return false;
+pxg_status pxg_replacement_begin(pxg_replacement *file, const char *path, pxg_error *error) {
+    char *folder = pxg_path_folder(path);
+    *file = (pxg_replacement){.path = path,
+                              .partial = pxg_format("%s/.partial-%ld", folder, (long)getpid())};
+    pxg_status status = pxg_folder_make(folder, error);
+    free(folder);
+    (void)unlink(file->partial);
+    if (status == PXG_OK && (file->stream = fopen(file->partial, "wbxe")) == NULL) {
+        status = pxg_fail(error, "cannot write %s: %s", path, strerror(errno));
     }
-    bool written =
-        fwrite(data, 1, bytes, file) == bytes && fflush(file) == 0 && fsync(fileno(file)) == 0;
-    return fclose(file) == 0 && written;
+    if (status != PXG_OK) {
+        free(file->partial);
+    }
+    return status;
+}
+
+pxg_status pxg_replacement_end(pxg_replacement *file, pxg_error *error) {
+    FILE *stream = file->stream;
+    bool written = fflush(stream) == 0 && !ferror(stream) && fsync(fileno(stream)) == 0;
+    pxg_status status = PXG_OK;
+    if (fclose(stream) != 0 || !written || rename(file->partial, file->path) != 0) {
+        status = pxg_fail(error, "cannot write %s: %s", file->path, strerror(errno));
+        (void)unlink(file->partial);
+    }
+    free(file->partial);
+    return status;
 }
 
 pxg_status pxg_file_replace(const char *path, const void *data, size_t bytes, pxg_error *error) {
-    char *folder = pxg_path_folder(path);
-    char *partial = pxg_format("%s/.partial-%ld", folder, (long)getpid());
-    pxg_status status = pxg_folder_make(folder, error);
-    (void)unlink(partial);
-    if (status == PXG_OK && (!write_durably(partial, data, bytes) || rename(partial, path) != 0)) {
-        status = pxg_fail(error, "cannot write %s: %s", path, strerror(errno));
-        (void)unlink(partial);
+    pxg_replacement file;
+    if (pxg_replacement_begin(&file, path, error) != PXG_OK) {
+        return PXG_FAILED;
     }
-    free(partial);
-    free(folder);
-    return status;
+    (void)fwrite(data, 1, bytes, file.stream);
+    return pxg_replacement_end(&file, error);
 }
 
 pxg_status pxg_folder_make(const char *path, pxg_error *error) {
@@ -129,6 +142,11 @@ char *pxg_file_safe_name(const char *text) {
         }
     }
     return name;
+}
+
+bool pxg_path_is_missing(const char *path) {
+    struct stat facts;
+    return lstat(path, &facts) != 0 && errno == ENOENT;
 }
 
 bool pxg_path_is_same(const char *one, const char *other) {

@@ -17,6 +17,17 @@ size_t pxg_text_mark_bytes(const char *text);
  * `path` holds either all of the old content or all of the new. */
 pxg_status pxg_file_replace(const char *path, const void *data, size_t bytes, pxg_error *error);
 
+/* The same for content that is printed: after a `begin` that succeeded, print to `stream` and call
+ * `end`, which reports any write that failed. A folder can have one at a time. */
+typedef struct {
+    FILE *stream;
+    const char *path;
+    char *partial;
+} pxg_replacement;
+
+pxg_status pxg_replacement_begin(pxg_replacement *file, const char *path, pxg_error *error);
+pxg_status pxg_replacement_end(pxg_replacement *file, pxg_error *error);
+
 /* As `mkdir -p`. */
 pxg_status pxg_folder_make(const char *path, pxg_error *error);
 
@@ -29,6 +40,9 @@ void pxg_folder_remove(const char *path);
 /* A name for `text` that is flat and short enough for any file system, with a hash that keeps it
  * unique; to free. */
 char *pxg_file_safe_name(const char *text);
+
+/* Whether nothing has this name. What cannot be reached, or a broken link, is not missing. */
+bool pxg_path_is_missing(const char *path);
 
 /* Whether both exist, and lead to one place. */
 bool pxg_path_is_same(const char *one, const char *other);

@@ -23,6 +23,10 @@ bool pxg_json_flag(const json_t *object, const char *key) {
     return json_is_true(value);
 }
 
+bool pxg_json_is(const json_t *object, const char *key, const char *text) {
+    return strcmp(pxg_json_text(object, key), text) == 0;
+}
+
 void pxg_json_copy_members(json_t *to, const json_t *from, const char *const *keys) {
     for (; *keys; keys++) {
         json_t *member = json_object_get(from, *keys);
@@ -88,19 +92,13 @@ static void write_value(FILE *stream, json_t *value, int depth) {
 }
 
 pxg_status pxg_json_save(const char *path, json_t *document, pxg_error *error) {
-    char *text = NULL;
-    size_t bytes = 0;
-    FILE *stream = open_memstream(&text, &bytes);
-    bool whole = stream != NULL;
-    if (stream) {
-        write_value(stream, document, 0);
-        whole = fputc('\n', stream) != EOF && !ferror(stream);
-        whole = fclose(stream) == 0 && whole;
+    pxg_replacement file;
+    if (pxg_replacement_begin(&file, path, error) != PXG_OK) {
+        return PXG_FAILED;
     }
-    pxg_status status = whole ? pxg_file_replace(path, text, bytes, error)
-                              : pxg_fail(error, "cannot write %s: out of memory", path);
-    free(text);
-    return status;
+    write_value(file.stream, document, 0);
+    (void)fputc('\n', file.stream);
+    return pxg_replacement_end(&file, error);
 }
 
 json_t *pxg_json_load(const char *path, const char *what, int newest_format, pxg_error *error) {

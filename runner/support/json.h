@@ -9,6 +9,9 @@ const char *pxg_json_text(const json_t *object, const char *key);
 double pxg_json_number(const json_t *object, const char *key);
 bool pxg_json_flag(const json_t *object, const char *key);
 
+/* Whether pxg_json_text gives `text`. */
+bool pxg_json_is(const json_t *object, const char *key, const char *text);
+
 /* Gives `to` those of the members `keys` (ends with NULL) that `from` has and that are not null. */
 void pxg_json_copy_members(json_t *to, const json_t *from, const char *const *keys);
 

@@ -1,14 +1,14 @@
 #include "support/memory.h"
 
+#include "support/exit.h"
+
 #include <jansson.h>
 #include <string.h>
-
-enum { EXIT_OUT_OF_MEMORY = 3 };
 
 static void *checked(void *memory) {
     if (!memory) {
         (void)fputs("pixelgate: out of memory\n", stderr);
-        _Exit(EXIT_OUT_OF_MEMORY);
+        _Exit(PXG_EXIT_BROKEN);
     }
     return memory;
 }
@@ -58,4 +58,14 @@ void pxg_append(char **text, const char *format, ...) {
     *text = checked(realloc(*text, used + added));
     memcpy(*text + used, tail, added);
     free(tail);
+}
+
+FILE *pxg_capture_begin(pxg_capture *capture) {
+    capture->stream = checked(open_memstream(&capture->text, &capture->bytes));
+    return capture->stream;
+}
+
+char *pxg_capture_end(pxg_capture *capture) {
+    bool whole = !ferror(capture->stream);
+    return checked(fclose(capture->stream) == 0 && whole ? capture->text : NULL);
 }

@@ -26,4 +26,15 @@ PXG_PRINTF(1) __attribute__((returns_nonnull)) char *pxg_format(const char *form
 /* printf onto the end of `*text`, which is NULL or from malloc. */
 PXG_PRINTF(2) void pxg_append(char **text, const char *format, ...);
 
+/* Prints into a new string. The capture must stay in place until its end, which returns the string.
+ */
+typedef struct {
+    FILE *stream;
+    char *text;
+    size_t bytes;
+} pxg_capture;
+
+__attribute__((returns_nonnull)) FILE *pxg_capture_begin(pxg_capture *capture);
+__attribute__((returns_nonnull)) char *pxg_capture_end(pxg_capture *capture);
+
 #endif

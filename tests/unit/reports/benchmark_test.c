@@ -16,7 +16,7 @@ static const json_t *entry(const json_t *entries, const char *name, size_t index
 }
 
 static double time_of(const json_t *entries, const char *name, size_t index) {
-    return pxg_field_number(entry(entries, name, index), "real_time");
+    return pxg_json_number(entry(entries, name, index), "real_time");
 }
 
 START_TEST(rounds_are_repetitions) {
@@ -27,8 +27,8 @@ START_TEST(rounds_are_repetitions) {
     ck_assert_uint_eq(json_array_size(json_object_get(entries, "a")), 3);
     ck_assert_double_eq(time_of(entries, "a", 0), 300);
     ck_assert_double_eq(time_of(entries, "a", 2), 350);
-    ck_assert_double_eq(pxg_field_number(entry(entries, "a", 2), "repetition_index"), 2);
-    ck_assert_double_eq(pxg_field_number(entry(entries, "a", 0), "bytes_per_second"), 2e9);
+    ck_assert_double_eq(pxg_json_number(entry(entries, "a", 2), "repetition_index"), 2);
+    ck_assert_double_eq(pxg_json_number(entry(entries, "a", 0), "bytes_per_second"), 2e9);
     ck_assert_double_eq(time_of(entries, "a_mean", 0), 320);
     ck_assert_double_eq(time_of(entries, "a_median", 0), 310);
     ck_assert_double_eq_tol(time_of(entries, "a_stddev", 0), 26.4575, 1e-4);
@@ -45,8 +45,8 @@ START_TEST(failures_are_errors_and_never_times) {
     json_auto_t *entries = entries_by_name(results);
     const json_t *crash = entry(entries, "thumbnail/549x412x3-u8/opencl.nvidia.gpu.0/error", 0);
     ck_assert(json_is_true(json_object_get(crash, "error_occurred")));
-    ck_assert_str_eq(pxg_field_text(crash, "error_message"), "the worker was killed by SIGSEGV");
-    ck_assert_str_eq(pxg_field_text(entry(entries, "run/error", 0), "error_message"),
+    ck_assert_str_eq(pxg_json_text(crash, "error_message"), "the worker was killed by SIGSEGV");
+    ck_assert_str_eq(pxg_json_text(entry(entries, "run/error", 0), "error_message"),
                      "no device matches opencl:radeon");
     const char *text = as_written(pxg_report_benchmark, results);
     assert_count(text, "error_occurred", 3);
