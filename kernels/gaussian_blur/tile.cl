@@ -7,7 +7,9 @@
 #define ROWS 4
 #endif
 #undef LANES
+#undef CONVERT
 #define LANES ROWS
+#define CONVERT(type) JOIN(convert_, VECTOR(type))
 typedef VECTOR(MIDDLE) column;
 typedef VECTOR(VALUE) column_values;
 typedef VECTOR(SUM) column_sums;
