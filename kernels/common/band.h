@@ -232,6 +232,17 @@ PXG_INLINE void pxg_band_compute(pxg_band_filter filter, const pxg_band *band, b
     }
 }
 
+/* Several rows at once must reach a line's start together, and gain only if each store is a whole
+ * line. Those that lie a multiple of 1 KiB apart take up to 20 times as long on AMD's processors.
+ */
+PXG_INLINE bool pxg_band_streams(pxg_band_filter filter, const pxg_image *output) {
+    const size_t clashing_pitch = 1024;
+    bool in_step = PXG_VECTOR_BYTES == PXG_LINE_BYTES &&
+                   output->pitch_bytes % PXG_LINE_BYTES == 0 &&
+                   output->pitch_bytes % clashing_pitch != 0;
+    return !filter.convert && pxg_stream_pays(output->shape) && (filter.rows == 1 || in_step);
+}
+
 /* A pxg_rows_function, for an output of the input's size and channels. */
 PXG_INLINE void pxg_band_rows(pxg_band_filter filter, const void *context, const pxg_call *call,
                               int32_t first_row, int32_t end_row) {
@@ -245,9 +256,7 @@ PXG_INLINE void pxg_band_rows(pxg_band_filter filter, const void *context, const
                      .count = pxg_shape_row_elements(input->shape),
                      .before = (size_t)(filter.width / 2) * channels,
                      .after = (size_t)((filter.width - 1) / 2) * channels};
-    /* The rows of a band must reach a line's start together. */
-    bool streams = !filter.convert && pxg_stream_pays(call->output.shape) &&
-                   (filter.rows == 1 || band.output_pitch % PXG_LINE_BYTES == 0);
+    bool streams = pxg_band_streams(filter, &call->output);
     for (int32_t y = first_row; y < end_row; y += band.rows) {
         band.rows = MIN(filter.rows, end_row - y);
         band.output = pxg_image_row(&call->output, y);

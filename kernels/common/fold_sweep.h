@@ -276,10 +276,10 @@ PXG_INLINE pxg_u8v pxg_sweep_along(const void *context, size_t offset) {
     const ptrdiff_t *taps = sweep->ladder->taps;
     int tap_count = sweep->known_taps ? sweep->known_taps : sweep->ladder->tap_count;
     pxg_prefetch(sweep->ahead + offset);
-    pxg_u8v values[2] = {0};
-    for (size_t part = 0; part < pxg_fold_parts(fold); part++) {
-        values[part] = pxg_load(centre + taps[0] + part * PXG_VECTOR_BYTES);
-    }
+    /* GCC would turn a loop into a copy through the stack, which stalls the loads that follow. */
+    const unsigned char *first = centre + taps[0];
+    pxg_u8v values[2] = {pxg_load(first),
+                         pxg_load(first + (pxg_fold_parts(fold) - 1) * PXG_VECTOR_BYTES)};
     for (int k = 1; k < tap_count; k++) {
         for (size_t part = 0; part < pxg_fold_parts(fold); part++) {
             pxg_u8v value = pxg_load(centre + taps[k] + part * PXG_VECTOR_BYTES);
