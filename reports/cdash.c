@@ -58,8 +58,7 @@ static void print_measurements(FILE *stream, const json_t *record, const char *o
         {"driver", NULL, "driver"},
     };
     for (size_t i = 0; i < PXG_COUNT(rows); i++) {
-        const json_t *parent = rows[i].parent ? json_object_get(record, rows[i].parent) : record;
-        json_t *value = json_object_get(parent, rows[i].key);
+        json_t *value = pxg_field_within(record, rows[i].parent, rows[i].key);
         if (json_string_length(value) > 0) {
             print_tag(stream, "CTestMeasurement", "text/string", owner, rows[i].name,
                       json_incref(value));

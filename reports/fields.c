@@ -4,6 +4,10 @@
 
 const char *const pxg_timed_phases[] = {"kernel", "upload", "download", "build", NULL};
 
+json_t *pxg_field_within(const json_t *object, const char *parent, const char *key) {
+    return json_object_get(parent ? json_object_get(object, parent) : object, key);
+}
+
 const char *pxg_field_sentence(const json_t *object, const char *key, size_t index) {
     const json_t *value = json_object_get(object, key);
     if (index < json_array_size(value)) {

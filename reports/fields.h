@@ -7,6 +7,9 @@
 /* Those that can have samples and verdicts, then NULL. */
 extern const char *const pxg_timed_phases[];
 
+/* The member `key` of the object's member `parent`, or with NULL of the object itself. */
+json_t *pxg_field_within(const json_t *object, const char *parent, const char *key);
+
 /* Item `index` of a member that holds one sentence or a list of them; NULL past the end. */
 const char *pxg_field_sentence(const json_t *object, const char *key, size_t index);
 

@@ -58,8 +58,8 @@ static void print_case_properties(FILE *stream, const json_t *record) {
     };
     fputs("      <properties>\n", stream);
     for (size_t i = 0; i < PXG_COUNT(rows); i++) {
-        const json_t *parent = rows[i].parent ? json_object_get(record, rows[i].parent) : record;
-        property(stream, CASE_PROPERTY_INDENT, rows[i].name, json_object_get(parent, rows[i].key));
+        property(stream, CASE_PROPERTY_INDENT, rows[i].name,
+                 pxg_field_within(record, rows[i].parent, rows[i].key));
     }
     fputs("      </properties>\n", stream);
 }

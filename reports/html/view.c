@@ -180,10 +180,8 @@ static json_t *describe_origin(const json_t *printable) {
                 {NULL, "baseline", "baseline"}};
     json_t *facts = json_array();
     for (size_t i = 0; i < PXG_COUNT(rows); i++) {
-        const json_t *parent =
-            rows[i].parent ? json_object_get(printable, rows[i].parent) : printable;
         pxg_facts_add(facts, "prose", rows[i].label,
-                      json_string(pxg_json_text(parent, rows[i].key)));
+                      json_incref(pxg_field_within(printable, rows[i].parent, rows[i].key)));
     }
     return facts;
 }

@@ -2,6 +2,7 @@
 #include "run/item.h"
 
 #include "kernel/description.h"
+#include "run/case_record.h"
 #include "run/machine.h"
 #include "run/missing.h"
 #include "support/file.h"
@@ -62,8 +63,6 @@ static void add_replay(pxg_run *run, json_t *entry, const pxg_item *item,
 
 static json_t *make_entry(pxg_run *run, const pxg_item *item, const pxg_baseline_change *change,
                           const char *time) {
-    static const char *const shared[] = {"name",   "operation", "size",   "channels",
-                                         "target", "backend",   "device", "driver"};
     const pxg_case *planned = item->trial.planned;
     const pxg_device *device = &planned->target->device;
     char *hardware = pxg_machine_hardware(run->setup->machine, planned->target);
@@ -71,9 +70,7 @@ static json_t *make_entry(pxg_run *run, const pxg_item *item, const pxg_baseline
     bool is_integer = planned->workload->output.type != PXG_F32;
     json_t *entry = json_object();
     add_times(entry, item);
-    for (size_t i = 0; i < PXG_COUNT(shared); i++) {
-        json_object_set(entry, shared[i], json_object_get(item->record, shared[i]));
-    }
+    pxg_record_copy_names(entry, item->record);
     json_object_update_new(
         entry, json_pack("{s:o, s:o, s:o, s:s, s:s, s:s?, s:s}", "platform",
                          pxg_json_string(device->platform), "kind", pxg_json_string(device->kind),

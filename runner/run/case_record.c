@@ -158,14 +158,18 @@ json_t *pxg_record_of_lost(const pxg_run *run, const pxg_item *item) {
     return record;
 }
 
-json_t *pxg_record_of_missing(const pxg_missing *missing, const char *skip_reason) {
-    static const char *const known[] = {"name",   "operation", "size",   "channels",
-                                        "target", "backend",   "device", "driver"};
-    json_t *record = json_pack("{s:s}", "id", missing->id);
-    for (size_t i = 0; i < PXG_COUNT(known); i++) {
-        json_t *value = json_object_get(missing->entry, known[i]);
-        json_object_set(record, known[i], value ? value : json_null());
+void pxg_record_copy_names(json_t *to, const json_t *from) {
+    static const char *const keys[] = {"name",   "operation", "size",   "channels",
+                                       "target", "backend",   "device", "driver"};
+    for (size_t i = 0; i < PXG_COUNT(keys); i++) {
+        json_t *value = json_object_get(from, keys[i]);
+        json_object_set(to, keys[i], value ? value : json_null());
     }
+}
+
+json_t *pxg_record_of_missing(const pxg_missing *missing, const char *skip_reason) {
+    json_t *record = json_pack("{s:s}", "id", missing->id);
+    pxg_record_copy_names(record, missing->entry);
     add_outcome(record, skip_reason ? "skip" : "error",
                 skip_reason ? skip_reason : missing->reason);
     return record;

@@ -12,6 +12,9 @@ json_t *pxg_record_of_skip(const pxg_item *item, const char *reason);
 /* The case that was running when an earlier attempt at the run ended without a word. */
 json_t *pxg_record_of_lost(const pxg_run *run, const pxg_item *item);
 
+/* Copies what a baseline's entry shares with a record: the members that say what ran, and where. */
+void pxg_record_copy_names(json_t *to, const json_t *from);
+
 /* With a `skip_reason` it is a skip, and otherwise an error. */
 json_t *pxg_record_of_missing(const pxg_missing *missing, const char *skip_reason);
 
