@@ -6,6 +6,7 @@
 #include "histogram/histogram.h"
 
 #include <endian.h>
+#include <limits.h>
 
 enum {
     BINS = PXG_HISTOGRAM_BINS,
@@ -36,10 +37,23 @@ static void count_singles(scratch *restrict own, const uint8_t *restrict run, si
     }
 }
 
-/* Of every `group` bytes, which are whole pixels, the first two are a pair. */
+/* The low `group` bytes of `word`, from byte `at` of a step: a pair, and then singles. */
+PXG_INLINE void count_group(scratch *restrict own, uint64_t word, size_t at, size_t group) {
+    uint16_t pair = (uint16_t)word;
+    if (__builtin_expect(++own->pairs[pair] == 0, false)) {
+        own->tables[0][pair % BINS] += UINT8_MAX + 1;
+        own->tables[1][pair / BINS] += UINT8_MAX + 1;
+    }
+    for (size_t i = sizeof pair; i < group; i++) {
+        own->tables[(at + i) % TABLES][(uint8_t)(word >> i * CHAR_BIT)]++;
+    }
+}
+
+/* Groups are whole pixels. They are read a word at a time, which leaves the loads to the counts. */
 PXG_INLINE void count_pairs(scratch *restrict own, const uint8_t *restrict run, size_t bytes,
                             size_t group) {
-    for (; bytes >= STEP_BYTES; run += STEP_BYTES, bytes -= STEP_BYTES) {
+    const size_t used = sizeof(uint64_t) / group * group; /* of a word */
+    for (; bytes >= STEP_BYTES + sizeof(uint64_t) - used; run += STEP_BYTES, bytes -= STEP_BYTES) {
         /* In a flat area, each increment of the one pair would wait for the last. */
         if (memcmp(run, run + TABLES, sizeof(uint64_t)) == 0 &&
             memcmp(run, run + TABLES, STEP_BYTES - TABLES) == 0) {
@@ -49,16 +63,13 @@ PXG_INLINE void count_pairs(scratch *restrict own, const uint8_t *restrict run, 
             }
             continue;
         }
-#pragma GCC unroll 24
-        for (size_t at = 0; at < STEP_BYTES; at += group) {
-            uint16_t pair = 0;
-            memcpy(&pair, run + at, sizeof pair);
-            if (__builtin_expect(++own->pairs[le16toh(pair)] == 0, false)) {
-                own->tables[0][run[at]] += UINT8_MAX + 1;
-                own->tables[1][run[at + 1]] += UINT8_MAX + 1;
-            }
-            for (size_t i = at + sizeof pair; i < at + group; i++) {
-                own->tables[i % TABLES][run[i]]++;
+#pragma GCC unroll 8
+        for (size_t at = 0; at < STEP_BYTES; at += used) {
+            uint64_t word = 0;
+            memcpy(&word, run + at, sizeof word);
+#pragma GCC unroll 4
+            for (size_t i = 0; i < used; i += group) {
+                count_group(own, le64toh(word) >> i * CHAR_BIT, at + i, group);
             }
         }
     }

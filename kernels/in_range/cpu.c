@@ -4,34 +4,44 @@
 #include "common/pointwise_rows.h"
 #include "common/vector_pixel.h"
 
-/* Defines the type range_NAME; range_NAME_of, which converts to it; and mask_NAME, which tests as
- * many pixels as a vector has bytes. */
+enum { MAX_ELEMENTS = PXG_MAX_CHANNELS * PXG_VECTOR_BYTES }; /* behind a vector of the mask */
+
+PXG_INLINE pxg_u8v all_channels(const uint8_t *inside, size_t channels) {
+    uint8_t mask[PXG_VECTOR_BYTES];
+#pragma omp simd
+    for (size_t i = 0; i < PXG_VECTOR_BYTES; i++) {
+        uint8_t all = inside[i * channels];
+#pragma GCC unroll 4
+        for (size_t channel = 1; channel < channels; channel++) {
+            all &= inside[i * channels + channel];
+        }
+        mask[i] = all;
+    }
+    return pxg_load(mask);
+}
+
+/* Defines the type range_NAME, with the ends for each element of a run of pixels; range_NAME_fill;
+ * and mask_NAME, which tests as many pixels as a vector has bytes. Channels are taken apart only
+ * once each is a byte. */
 #define RANGE_TEST(name, element)                                                                  \
     typedef struct {                                                                               \
-        element low[PXG_MAX_CHANNELS];                                                             \
-        element high[PXG_MAX_CHANNELS];                                                            \
+        element low[MAX_ELEMENTS];                                                                 \
+        element high[MAX_ELEMENTS];                                                                \
     } range_##name;                                                                                \
-    PXG_INLINE range_##name range_##name##_of(pxg_range ends) {                                    \
-        range_##name range;                                                                        \
-        for (size_t channel = 0; channel < PXG_MAX_CHANNELS; channel++) {                          \
-            range.low[channel] = (element)ends.low[channel];                                       \
-            range.high[channel] = (element)ends.high[channel];                                     \
+    PXG_INLINE void range_##name##_fill(range_##name *range, pxg_range ends, size_t channels) {    \
+        for (size_t i = 0; i < channels * PXG_VECTOR_BYTES; i++) {                                 \
+            range->low[i] = (element)ends.low[i % channels];                                       \
+            range->high[i] = (element)ends.high[i % channels];                                     \
         }                                                                                          \
-        return range;                                                                              \
     }                                                                                              \
     PXG_INLINE pxg_u8v mask_##name(const element *pixels, size_t channels,                         \
                                    const range_##name *range) {                                    \
-        uint8_t mask[PXG_VECTOR_BYTES];                                                            \
-        _Pragma("omp simd") for (size_t i = 0; i < PXG_VECTOR_BYTES; i++) {                        \
-            uint8_t inside = UINT8_MAX;                                                            \
-            _Pragma("GCC unroll 4") for (size_t channel = 0; channel < channels; channel++) {      \
-                element value = pixels[i * channels + channel];                                    \
-                inside &= (uint8_t) -                                                              \
-                          ((value >= range->low[channel]) & (value <= range->high[channel]));      \
-            }                                                                                      \
-            mask[i] = inside;                                                                      \
+        uint8_t inside[MAX_ELEMENTS];                                                              \
+        _Pragma("omp simd") for (size_t i = 0; i < channels * PXG_VECTOR_BYTES; i++) {             \
+            inside[i] =                                                                            \
+                (uint8_t) - ((pixels[i] >= range->low[i]) & (pixels[i] <= range->high[i]));        \
         }                                                                                          \
-        return pxg_load(mask);                                                                     \
+        return all_channels(inside, channels);                                                     \
     }
 
 RANGE_TEST(u8, uint8_t)
@@ -68,7 +78,8 @@ PXG_INLINE pxg_u8v mask_colors(const uint8_t *pixels, size_t channels, const ran
         return mask((const void *)(run->inputs[0] + offset * pixel_bytes), channels, range);       \
     }                                                                                              \
     static void rows_##name##x##channels(const pxg_call *call, int32_t first, int32_t end) {       \
-        const range_##name range = range_##name##_of(pxg_range_of(call->problem));                 \
+        range_##name range;                                                                        \
+        range_##name##_fill(&range, pxg_range_of(call->problem), channels);                        \
         pxg_pointwise_rows(call, first, end, 1, vector_##name##x##channels, &range);               \
     }
 
