@@ -87,10 +87,8 @@ def identity(workload: Json) -> str:
 
 def run_directly(workloads: list[Json], command: list[str], rounds: int) -> dict[str, Json]:
     """The times of each distinct workload that passed, by its identity."""
-    # Those with the same data stand together, and so share a reference output.
     distinct = {identity(workload): workload for workload in workloads}
-    order = sorted(distinct, key=lambda key: (distinct[key].get("operation", ""),
-                                              distinct[key]["size"]))
+    order = list(distinct)
     named = [{**distinct[key], "name": f"w{i}", "rounds": rounds} for i, key in enumerate(order)]
     with tempfile.TemporaryDirectory() as folder:
         spec = pathlib.Path(folder, "direct.yaml")

@@ -29,10 +29,7 @@ static json_t *ask_stager(pxg_visit *visit, json_t *request) {
 bool pxg_visit_stage(pxg_visit *visit, bool reference) {
     pxg_executor *executor = visit->executor;
     const pxg_case *planned = visit->trial->planned;
-    json_t *identity = json_pack("[o, o]", pxg_json_string(planned->workload->pack),
-                                 pxg_settings_to_json(&planned->settings, PXG_KEYS_DATA));
-    pxg_hash data = pxg_hash_json(identity);
-    json_decref(identity);
+    pxg_hash data = pxg_case_data(planned);
     bool inputs = strcmp(data.text, executor->staged.data.text) != 0;
     if (!inputs && (!reference || executor->staged.has_reference)) {
         return true;

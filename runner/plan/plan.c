@@ -210,6 +210,14 @@ bool pxg_plan_is_timed(const pxg_plan *plan) {
     return timed;
 }
 
+pxg_hash pxg_case_data(const pxg_case *planned) {
+    json_t *identity = json_pack("[o, o]", pxg_json_string(planned->workload->pack),
+                                 pxg_settings_to_json(&planned->settings, PXG_KEYS_DATA));
+    pxg_hash data = pxg_hash_json(identity);
+    json_decref(identity);
+    return data;
+}
+
 void pxg_plan_free(pxg_plan *plan) {
     if (!plan) {
         return;

@@ -4,6 +4,7 @@
 
 #include "plan/target.h"
 #include "spec/suite.h"
+#include "support/hash.h"
 
 /* The command line's choice. An empty list chooses everything. */
 typedef struct {
@@ -50,6 +51,9 @@ bool pxg_plan_has_named_devices(const pxg_plan *plan, const pxg_suite *suite,
 
 /* Whether any case is timed, and not only checked. */
 bool pxg_plan_is_timed(const pxg_plan *plan);
+
+/* The same for cases that have the same inputs and reference output. */
+pxg_hash pxg_case_data(const pxg_case *planned);
 
 void pxg_plan_free(pxg_plan *plan);
 

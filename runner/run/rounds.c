@@ -74,13 +74,44 @@ static size_t count_undecided(const pxg_run *run) {
     return count;
 }
 
+/* An item's place in a round. */
+typedef struct {
+    size_t leader; /* the first item that has the same data */
+    size_t item;
+} place;
+
+static int compare_places(const void *first, const void *second) {
+    const place *a = first;
+    const place *b = second;
+    return a->leader != b->leader ? (a->leader > b->leader) - (a->leader < b->leader)
+                                  : (a->item > b->item) - (a->item < b->item);
+}
+
+/* Items with the same data follow the first of them, so that they share its reference output and
+ * are timed close together. */
+static place *order_items(const pxg_run *run) {
+    place *order = pxg_alloc(run->item_count, sizeof *order);
+    json_t *leaders = json_object();
+    for (size_t i = 0; i < run->item_count; i++) {
+        pxg_hash data = pxg_case_data(run->items[i].trial.planned);
+        if (!json_object_get(leaders, data.text)) {
+            json_object_set_new(leaders, data.text, json_integer((json_int_t)i));
+        }
+        order[i] = (place){(size_t)pxg_json_number(leaders, data.text), i};
+    }
+    json_decref(leaders);
+    qsort(order, run->item_count, sizeof *order, compare_places);
+    return order;
+}
+
 void pxg_run_rounds(pxg_run *run) {
     pxg_progress progress = pxg_progress_begin();
+    place *order = order_items(run);
     size_t count = 0;
     for (size_t round = 1; (count = count_undecided(run)) > 0 && !pxg_interruption(); round++) {
         size_t visited = 0;
         for (size_t i = 0; i < run->item_count && !pxg_interruption(); i++) {
-            pxg_item *item = &run->items[i];
+            pxg_item *item = &run->items[order[i].item];
             if (!item->record) {
                 pxg_progress_show(&progress, round, visited++, count, item->trial.planned->id);
                 advance(run, item);
@@ -89,5 +120,6 @@ void pxg_run_rounds(pxg_run *run) {
         pxg_journal_mark(run->journal, NULL);
         pxg_executor_end_round(&run->executor, conclude_trial, run);
     }
+    free(order);
     pxg_progress_end(&progress);
 }

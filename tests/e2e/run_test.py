@@ -97,6 +97,15 @@ def test_the_counts_of_calls_are_exact(pixelgate, warmup, iterations, rounds):
     assert calls == rounds * (checked_runs + warmup + iterations)
 
 
+def test_workloads_with_the_same_data_share_a_reference_wherever_they_stand(pixelgate):
+    workloads = [{**INVERT, "name": name, "seed": seed, "iterations": 0}
+                 for name, seed in zip("abcd", (1, 2, 1, 2))]
+    spec = pixelgate.spec(workloads=workloads)
+    outcome = pixelgate("run", spec, *PROBE, env={"PROBE_REFERENCES": "references"})
+    assert [case["name"] for case in outcome.expect(0).cases] == list("abcd")
+    assert len((pixelgate.folder / "references").read_text().splitlines()) == 2
+
+
 def test_a_named_gpu_that_is_absent_exits_3(pixelgate):
     pixelgate.spec()
     run = pixelgate("run", "spec.yaml", "--backend", "opencl:gpu").expect(3)
