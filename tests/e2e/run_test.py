@@ -100,7 +100,7 @@ def test_the_counts_of_calls_are_exact(pixelgate, warmup, iterations, rounds):
 def test_workloads_with_the_same_data_share_a_reference_wherever_they_stand(pixelgate):
     workloads = [{**INVERT, "name": name, "seed": seed, "iterations": 0}
                  for name, seed in zip("abcd", (1, 2, 1, 2))]
-    spec = pixelgate.spec(workloads=workloads)
+    spec = pixelgate.spec(workloads=workloads, operation=None, size=None, iterations=None)
     outcome = pixelgate("run", spec, *PROBE, env={"PROBE_REFERENCES": "references"})
     assert [case["name"] for case in outcome.expect(0).cases] == list("abcd")
     assert len((pixelgate.folder / "references").read_text().splitlines()) == 2
