@@ -3,6 +3,9 @@ find_program(PIXELGATE_PYTEST NAMES pytest-3 pytest REQUIRED)
 
 add_subdirectory(unit)
 add_subdirectory(fixtures)
+if(NOT PIXELGATE_FUZZ)
+  add_subdirectory(fuzz)
+endif()
 
 # Each e2e/NAME_test.py is the test e2e.NAME.
 file(GLOB tests CONFIGURE_DEPENDS e2e/*_test.py)
