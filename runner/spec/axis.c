@@ -156,7 +156,7 @@ static pxg_node *find_sweep(const pxg_key *key, pxg_node *node) {
 static void read_sweep(pxg_loader *loader, const pxg_key *key, const pxg_node *list,
                        pxg_axis *axis) {
     json_t *seen = json_object();
-    for (size_t i = 0; i < list->count; i++) {
+    for (size_t i = 0; i < list->count && !pxg_problems_full(&loader->problems); i++) {
         pxg_axis_value *value = &axis->values[axis->count];
         if (!read_value(loader, key, list->items[i], true, value)) {
             continue;
@@ -180,6 +180,12 @@ pxg_axis *pxg_axis_read(pxg_loader *loader, const pxg_key *key, size_t row, pxg_
     const pxg_node *list = row == PXG_KEY_NAME ? NULL : find_sweep(key, node);
     pxg_axis *axis = pxg_pool_alloc(loader->pool, 1, sizeof *axis);
     axis->row = row;
+    if (list && list->count > PXG_MAX_CASES) {
+        pxg_problems_add(&loader->problems, list->place,
+                         "this sweep of %s is over the limit of %d cases", key->name,
+                         PXG_MAX_CASES);
+        return axis;
+    }
     axis->values = pxg_pool_alloc(loader->pool, list ? list->count : 1, sizeof *axis->values);
     if (!list) {
         axis->count = read_value(loader, key, node, key->id == PXG_ID_STATED, axis->values);

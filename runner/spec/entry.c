@@ -276,7 +276,7 @@ static size_t read_workloads(document_reader *reader, const pxg_node *node) {
         read_workload(reader, node);
         return 1;
     }
-    for (size_t i = 0; i < node->count; i++) {
+    for (size_t i = 0; i < node->count && !pxg_problems_full(&reader->loader->problems); i++) {
         read_workload(reader, node->items[i]);
     }
     return node->count;

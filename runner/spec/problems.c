@@ -5,13 +5,22 @@
 #include <ctype.h>
 #include <string.h>
 
+enum { MAX_PROBLEMS = 100 };
+
 struct pxg_problem_line {
     pxg_place place;
     size_t order;
     char *text;
 };
 
+bool pxg_problems_full(const pxg_problems *problems) {
+    return problems->count == MAX_PROBLEMS;
+}
+
 bool pxg_problems_add(pxg_problems *problems, pxg_place place, const char *format, ...) {
+    if (pxg_problems_full(problems)) {
+        return false;
+    }
     char cause[2 * sizeof(pxg_error)];
     va_list arguments;
     va_start(arguments, format);
@@ -61,6 +70,9 @@ pxg_status pxg_problems_flush(pxg_problems *problems, FILE *stream) {
     for (size_t i = 0; i < problems->count; i++) {
         (void)fprintf(stream, "%s\n", problems->lines[i].text);
         free(problems->lines[i].text);
+    }
+    if (pxg_problems_full(problems)) {
+        (void)fprintf(stream, "pixelgate: stopped at the limit of %d problems\n", MAX_PROBLEMS);
     }
     free(problems->lines);
     json_decref(problems->seen);

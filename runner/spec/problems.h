@@ -19,6 +19,9 @@ typedef struct {
     json_t *seen;
 } pxg_problems;
 
+/* Whether further problems would be dropped, so that there is no use in looking for them. */
+bool pxg_problems_full(const pxg_problems *problems);
+
 /* Returns whether the problem is new. `place.file` must last until the problems are printed. */
 PXG_PRINTF(3)
 bool pxg_problems_add(pxg_problems *problems, pxg_place place, const char *format, ...);

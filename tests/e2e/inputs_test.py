@@ -99,6 +99,8 @@ PAST_LIMITS = {
     "limit of 32 levels": "[" * 100_000,
     "limit of 4000000 values": "- &a [1, 1]\n" + "- &a [*a, *a, *a, *a]\n" * 40,
     "limit of 1000000 cases": f"{COPY}seed: &a {list(range(1000))}\noffset: *a\nwarmup: *a",
+    "sweep of seed is over the limit": f"{COPY}seed: [{'1,' * 1_000_001}]",
+    "limit of 100 problems": f"[{'{a: 1},' * 100_000}]",
     "a row is over the limit": "operation: copy\nsize: 2000000000x2000000000",
     "claims a size of 40000x40000": "operation: copy\ninput: vast.pgm",
     "truncated PFM": "operation: copy\ninput: cut.pfm",
@@ -112,7 +114,13 @@ def test_a_spec_past_a_limit_is_refused_under_a_cap(pixelgate, cause):
     pixelgate.write("vast.pgm", "P5 40000 40000 255\n")
     (pixelgate.folder / "cut.pfm").write_bytes(b"PF 30000 30000 -1\n" + struct.pack("<f", 1))
     spec = pixelgate.write("spec.yaml", PAST_LIMITS[cause])
-    assert cause in capped(pixelgate, "check", spec).expect(2).stderr
+    said = capped(pixelgate, "check", spec).expect(2).stderr
+    assert cause in said and said.count("\n") <= 101
+
+
+def test_real_use_is_within_the_limits(pixelgate):
+    spec = pixelgate.spec(size=["8k", "30000x30000"], seed=list(range(50_000)), backends="openmp")
+    assert "100000 workloads" in capped(pixelgate, "check", spec).expect(0).stdout
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
  * journal, and results, which go on to the report writers and to `merge`. */
 #include "folder.h"
 
-#include "cli/commands.h"
+#include "merge/command.h"
 #include "reports/report.h"
 #include "run/journal.h"
 #include "run/out_folder.h"
