@@ -62,3 +62,8 @@ workloads:
     size: [17x5, 131x67]
     params: {taps: [[0.21, -0.3], [0.5, 0.59]]}
     build_options: *integer-options
+
+  - name: group-fold
+    operation: [box_blur, erode]
+    params: {ksize: [3, 17]}
+    local_size: [1, 3x5, 64x4]

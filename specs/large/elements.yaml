@@ -65,3 +65,5 @@ workloads:
     size: 67x4099
     row_padding: 1048576
     params: {taps: [[0.1, 0.2, -0.3, 0.4, 0.5, -0.6, 0.3, 0.4]]}
+  - &far {name: past-2e32-rows, operation: [box_blur, erode], params: {ksize: [3, 17]}, size: 67x4099, row_padding: 1048576}
+  - {<<: *far, operation: [histogram, in_range, median, rgb_to_gray, transpose], params: {}, channels: 3}
