@@ -3,9 +3,13 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* An operation may word one cause anew for each point of a sweep, by quoting its size. */
 enum { MAX_REFUSALS_PER_SWEEP = 8 };
+
+/* So that neither a worker's memory nor the wait for its answer grows with the suite. */
+enum { WORKLOADS_A_QUESTION = 1024 };
 
 typedef struct {
     pxg_problems *problems;
@@ -55,12 +59,12 @@ static void refuse(refusals *told, const pxg_workload *workload, const char *cau
     }
 }
 
-/* Returns NULL if there is nothing to ask, or no answer. */
-static json_t *ask_pack(pxg_loader *loader, const char *pack) {
+/* Returns NULL if there is no answer. */
+static json_t *ask_pack(pxg_loader *loader, const char *pack, size_t first, size_t end) {
     const pxg_catalog *catalog = loader->catalog;
     json_t *question = json_pack("{ss s[] s[]}", "ask", "outputs", "headings", "problems");
     const pxg_workload *last = NULL;
-    for (size_t i = 0; i < loader->suite->workload_count; i++) {
+    for (size_t i = first; i < end; i++) {
         const pxg_workload *workload = &loader->suite->workloads[i];
         if (is_asked(workload, pack) && !asks_again(workload, last)) {
             pxg_question_add(question, &workload->settings);
@@ -68,20 +72,20 @@ static json_t *ask_pack(pxg_loader *loader, const char *pack) {
         }
     }
     pxg_error error;
-    json_t *answer = last ? catalog->ask(catalog->context, pack, question, &error) : NULL;
+    json_t *answer = last ? catalog->ask(catalog->context, pack, question, &error) : json_object();
     json_decref(question);
-    if (last && !answer) {
+    if (!answer) {
         pxg_problems_add(&loader->problems, (pxg_place){.file = pack}, "%s", error.message);
     }
     return answer;
 }
 
-static void take_outputs(pxg_loader *loader, const char *pack, const json_t *outputs) {
-    refusals told = {.problems = &loader->problems};
+static void take_outputs(pxg_workload *workloads, size_t count, const char *pack,
+                         const json_t *outputs, refusals *told) {
     size_t taken = 0;
     const pxg_workload *last = NULL;
-    for (size_t i = 0; i < loader->suite->workload_count; i++) {
-        pxg_workload *workload = &loader->suite->workloads[i];
+    for (size_t i = 0; i < count; i++) {
+        pxg_workload *workload = &workloads[i];
         if (!is_asked(workload, pack)) {
             continue;
         }
@@ -91,9 +95,24 @@ static void take_outputs(pxg_loader *loader, const char *pack, const json_t *out
         } else if (pxg_item_read(json_array_get(outputs, taken++), &workload->output, &error) !=
                    PXG_OK) {
             workload->output = workload->settings.shape;
-            refuse(&told, workload, error.message);
+            refuse(told, workload, error.message);
         }
         last = workload;
+    }
+}
+
+static void read_outputs_of(pxg_loader *loader, const char *pack) {
+    size_t count = loader->suite->workload_count;
+    refusals told = {.problems = &loader->problems};
+    for (size_t first = 0; first < count; first += WORKLOADS_A_QUESTION) {
+        size_t end = MIN(first + WORKLOADS_A_QUESTION, count);
+        json_t *answer = ask_pack(loader, pack, first, end);
+        if (!answer) {
+            return;
+        }
+        take_outputs(loader->suite->workloads + first, end - first, pack,
+                     json_object_get(answer, "outputs"), &told);
+        json_decref(answer);
     }
 }
 
@@ -126,11 +145,7 @@ void pxg_outputs_read(pxg_loader *loader) {
     const char *pack = NULL;
     json_t *unused = NULL;
     json_object_foreach (loader->packs, pack, unused) {
-        json_t *answer = ask_pack(loader, pack);
-        if (answer) {
-            take_outputs(loader, pack, json_object_get(answer, "outputs"));
-        }
-        json_decref(answer);
+        read_outputs_of(loader, pack);
     }
     pxg_kernels_read(loader);
     for (size_t i = 0; i < loader->suite->workload_count; i++) {

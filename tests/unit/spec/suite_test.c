@@ -163,7 +163,7 @@ START_TEST(folders_are_read_in_order_and_each_file_once) {
 }
 END_TEST
 
-START_TEST(a_large_suite_asks_the_pack_for_outputs_once) {
+START_TEST(a_large_suite_asks_the_pack_for_outputs_in_batches) {
     enum { ENTRIES = 5000 };
     FILE *file = fopen("large.yaml", "w");
     for (int i = 1; i <= ENTRIES; i++) {
@@ -172,7 +172,7 @@ START_TEST(a_large_suite_asks_the_pack_for_outputs_once) {
     ck_assert_int_eq(fclose(file), 0);
     test_question_count = 0;
     const pxg_suite *suite = test_load_paths((char *[]){"large.yaml"}, 1);
-    ck_assert_uint_eq(test_question_count, 2); /* the list of operations, then the outputs */
+    ck_assert_uint_eq(test_question_count, 1 + 20); /* the operations, then 1,024 outputs a time */
     ck_assert_uint_eq(suite->workload_count, 4 * ENTRIES);
     size_t right = 0;
     for (size_t i = 0; i < suite->workload_count; i++) {
@@ -203,6 +203,6 @@ void pxg_test_register(TCase *tests) {
     tcase_add_test(tests, unsafe_texts_get_safe_and_distinct_ids);
     tcase_add_test(tests, a_file_gives_the_shape_wherever_the_spec_lies);
     tcase_add_test(tests, folders_are_read_in_order_and_each_file_once);
-    tcase_add_test(tests, a_large_suite_asks_the_pack_for_outputs_once);
+    tcase_add_test(tests, a_large_suite_asks_the_pack_for_outputs_in_batches);
     tcase_add_test(tests, the_last_pack_supplies_an_operation);
 }
