@@ -15,7 +15,8 @@ typedef struct {
 
 static void report_part(void *context, const json_t *part, const char *cause) {
     const value_source *source = context;
-    pxg_problems_add(&source->loader->problems, pxg_node_place(source->node, part), "%s", cause);
+    pxg_problems_add(&source->loader->problems, pxg_node_place(source->node, part), "%s%s", cause,
+                     strstr(source->node->text, ", ") ? " (a list needs its [brackets])" : "");
 }
 
 static pxg_status probe(pxg_loader *loader, const char *path, pxg_shape *shape, pxg_error *error) {

@@ -68,6 +68,9 @@ static void report_syntax(reader *in) {
         pxg_problems_add(in->problems, place, "this is a Markdown fence; remove the ``` lines");
     } else if (pxg_starts_with(in->content, "//") || strstr(in->content, "\n//")) {
         pxg_problems_add(in->problems, place, "bad YAML; its comments start with #, not //");
+    } else if (parser->context && strstr(parser->context, "simple key")) {
+        pxg_problems_add(in->problems, place_of(in, parser->context_mark),
+                         "bad YAML: expected KEY: VALUE, with a colon and an ordinary space");
     } else if (parser->context) {
         pxg_problems_add(in->problems, place, "bad YAML: %s (%s from line %zu)", parser->problem,
                          parser->context, parser->context_mark.line + 1);
@@ -146,6 +149,7 @@ static bool fill_map(reader *in, pxg_node *node, pxg_node *const *children, size
     pxg_node *keys[MAX_KEYS + 1];
     pxg_node *values[MAX_KEYS + 1];
     pxg_node map = {.kind = PXG_NODE_MAP, .keys = keys, .items = values};
+    const pxg_node *merged = NULL;
     for (size_t i = 0; i + 1 < count && map.count <= MAX_KEYS; i += 2) {
         pxg_node *key = children[i];
         const pxg_node *earlier = find_key(&map, key->text, keys);
@@ -156,12 +160,14 @@ static bool fill_map(reader *in, pxg_node *node, pxg_node *const *children, size
                              key->text, earlier->place.line);
         } else if (strcmp(key->text, "<<") != 0) {
             add_pair(&map, key, children[i + 1]);
+        } else if (merged) {
+            pxg_problems_add(in->problems, key->place, "<< is repeated; write <<: [*a, *b]");
+        } else {
+            merged = children[i + 1];
         }
     }
-    for (size_t i = 0; i + 1 < count; i += 2) {
-        if (strcmp(children[i]->text, "<<") == 0) {
-            merge(in, &map, children[i + 1]);
-        }
+    if (merged) {
+        merge(in, &map, merged);
     }
     node->keys = keep_nodes(in, keys, map.count);
     node->items = keep_nodes(in, values, map.count);

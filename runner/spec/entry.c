@@ -317,7 +317,7 @@ static void read_suite(document_reader *reader, const pxg_node *map) {
     for (size_t i = 0; i < map->count; i++) {
         const pxg_node *key = map->keys[i];
         pxg_error error;
-        bool holds_anchors = *key->text == '.' || strncmp(key->text, "x-", 2) == 0;
+        bool holds_anchors = *key->text == '.' || strncasecmp(key->text, "x-", 2) == 0;
         if (holds_anchors || strcasecmp(key->text, "packs") == 0 ||
             pxg_word_find(key->text, suite_keys) >= 0) {
             continue;

@@ -9,7 +9,8 @@
 enum { PERCENT = 100, SECONDS_PER_MINUTE = 60 };
 
 #define refuse_text(key, text, error, format, ...)                                                 \
-    pxg_fail(error, "%s takes " format ", not \"%.200s\"", (key)->name, __VA_ARGS__, text)
+    pxg_fail(error, "%s takes " format ", not \"%.200s\"%s", (key)->name, __VA_ARGS__, text,       \
+             pxg_word_remark(text))
 
 static bool is_word(const pxg_key *key, const char *text) {
     return key->word && strcasecmp(text, key->word) == 0;

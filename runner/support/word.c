@@ -62,11 +62,11 @@ const char *pxg_word_nearest(const char *word, const char *const *words) {
     return nearest;
 }
 
-static bool is_ascii(const char *text) {
+const char *pxg_word_remark(const char *text) {
     while (*text && isascii(*text)) {
         text++;
     }
-    return !*text;
+    return *text ? ", which has characters beyond ASCII" : "";
 }
 
 pxg_status pxg_word_refuse(const char *what, const char *word, const char *const *words,
@@ -81,8 +81,7 @@ pxg_status pxg_word_refuse(const char *what, const char *word, const char *const
     for (size_t i = 0; !nearest && words[i]; i++) {
         pxg_append(&advice, "%s%s", i == 0 ? "choose from " : ", ", words[i]);
     }
-    pxg_error_set(error, "unknown %s \"%.200s\"%s; %s", what, word,
-                  is_ascii(word) ? "" : ", which has characters beyond ASCII",
+    pxg_error_set(error, "unknown %s \"%.200s\"%s; %s", what, word, pxg_word_remark(word),
                   advice ? advice : "there are none");
     free(advice);
     return PXG_FAILED;

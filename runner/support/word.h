@@ -16,6 +16,9 @@ int32_t pxg_word_find(const char *word, const char *const *words);
 /* The most alike of `words`, or NULL if none is near. */
 const char *pxg_word_nearest(const char *word, const char *const *words);
 
+/* What to add after quoting a refused text that may only look right; otherwise "". */
+const char *pxg_word_remark(const char *text);
+
 /* Says that `word` is no `what`, with the nearest of `words`, or else with all of them. */
 pxg_status pxg_word_refuse(const char *what, const char *word, const char *const *words,
                            pxg_error *error);

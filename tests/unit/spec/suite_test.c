@@ -87,7 +87,7 @@ static const char *const typings[] = {
     "{operation: blur, size: 1920 × 1080, channels: 1, type: f32, params: {ksize: !!int 5}} # note",
     "{\"operation\": \"blur\", \"size\": \"1080P\", \"channels\": 1.0, \"type\": \"f32\", "
     "\"params\": {\"ksize\": 5}}",
-    "x-a: &a {operation: blur, channels: 2}\n.b: &b {operation: copy, type: f32, size: 1080p}\n"
+    "X-a: &a {operation: blur, channels: 2}\n.b: &b {operation: copy, type: f32, size: 1080p}\n"
     "workloads:\n  - channels: 1\n    <<: [*a, *b]\n    params: {<<: {ksize: 5}}\n",
     "%YAML 1.1\n---\ndefaults:\nworkloads: {operation: blur, size: 1080p, channels: 1, type: f32, "
     "params: {ksize: 5}}\n...\n",
