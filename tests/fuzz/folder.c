@@ -22,8 +22,8 @@ const char *fuzz_folder(void) {
 
 char *fuzz_write(const char *name, const void *data, size_t bytes) {
     char *path = pxg_format("%s/%s", fuzz_folder(), name);
-    FILE *file = fopen(path, "wbe");
-    if (!file || fwrite(data, 1, bytes, file) != bytes || fclose(file) != 0) {
+    pxg_error error;
+    if (pxg_file_replace(path, data, bytes, &error) != PXG_OK) {
         abort();
     }
     return path;

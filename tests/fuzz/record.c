@@ -12,6 +12,8 @@
 #include "store/history_report.h"
 #include "support/memory.h"
 
+#include <string.h>
+
 static void read_baseline(const uint8_t *data, size_t bytes) {
     pxg_error error;
     free(fuzz_write("baseline.json", data, bytes));
@@ -26,6 +28,9 @@ static void read_history(const char *path) {
                                     "id", "blur", "fingerprint", "f");
         pxg_history_print(fuzz_sink(), history, NULL, 0, 80);
         pxg_history_annotate(history, results);
+        double nights_ns[4];
+        (void)pxg_history_nights(history, "box", "blur", "f", "kernel", nights_ns,
+                                 PXG_COUNT(nights_ns));
         json_decref(results);
     }
     json_decref(history);
@@ -81,7 +86,20 @@ static void read_results(const char *path) {
     free(out);
 }
 
+/* Those that the seeds name. */
+static void write_images(void) {
+    static const char *const images[][2] = {
+        {"images/a.png", "P6 2 1 255\nabcdef"},
+        {"images/a-expected.png", "P6 2 1 255\nabcdeg"},
+        {"images/a-difference.png", "P2 2 1 255 0 255"},
+    };
+    for (size_t i = 0; i < PXG_COUNT(images); i++) {
+        free(fuzz_write(images[i][0], images[i][1], strlen(images[i][1])));
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
+    write_images();
     char *path = fuzz_write("record", data, bytes);
     read_baseline(data, bytes);
     read_history(path);
