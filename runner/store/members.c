@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-const pxg_member_rule *pxg_members_check(const json_t *object, const pxg_member_rule *rules, size_t count) {
+const pxg_member_rule *pxg_members_check(const json_t *object, const pxg_member_rule *rules,
+                                         size_t count) {
     for (const pxg_member_rule *rule = rules; rule < rules + count; rule++) {
         json_t *value = json_object_get(object, rule->key);
         bool absent = !value || json_is_null(value);

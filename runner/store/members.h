@@ -15,7 +15,8 @@ typedef struct {
 } pxg_member_rule;
 
 /* The first of `rules` that `object` breaks, or NULL. Other members are not looked at. */
-const pxg_member_rule *pxg_members_check(const json_t *object, const pxg_member_rule *rules, size_t count);
+const pxg_member_rule *pxg_members_check(const json_t *object, const pxg_member_rule *rules,
+                                         size_t count);
 
 /* Whether `value` is an object, or an array, of which every member passes. */
 bool pxg_is_object_of(json_t *value, pxg_value_test *test);

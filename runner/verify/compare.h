@@ -10,7 +10,7 @@ typedef struct {
     pxg_bound bound;
     double input_peak;
     const float *allowances; /* for a bound by element; laid out like `expected` */
-    double bias; /* the largest mean signed error; negative when unchecked */
+    double bias;             /* the largest mean signed error; negative when unchecked */
     pxg_poison poison;
 } pxg_comparison;
 

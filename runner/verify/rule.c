@@ -26,8 +26,8 @@ pxg_rule pxg_rule_of(const pxg_comparison *comparison) {
                           (float)fmin(type == PXG_F32 ? absolute : floor(absolute), FLT_MAX),
                       .relative = (float)bound.relative,
                       .of_binade = type == PXG_F32 ? (float)bound.ulps * FLT_EPSILON : 0,
- .allowances = bound.by_element ? comparison->allowances : NULL,
- .origin = comparison->expected.data};
+                      .allowances = bound.by_element ? comparison->allowances : NULL,
+                      .origin = comparison->expected.data};
 }
 
 static const float *allowances_of(const pxg_rule *rule, const float *expected) {
@@ -69,7 +69,8 @@ bool pxg_rule_admits(const pxg_rule *rule, const void *expected, size_t index, c
     }
     double wanted = pxg_element_get(expected, rule->type, index);
     double found = pxg_element_get(actual, rule->type, actual_index);
-    if (rule->allowances && is_allowed(allowances_of(rule, expected)[index], (float)wanted, (float)found)) {
+    if (rule->allowances &&
+        is_allowed(allowances_of(rule, expected)[index], (float)wanted, (float)found)) {
         return true;
     }
     return rule->type == PXG_F32 ? is_near(rule, (float)wanted, (float)found)
@@ -105,7 +106,8 @@ static bool floats_pass(const pxg_rule *rule, const float *expected, const float
     if (rule->allowances) {
         const float *allowances = allowances_of(rule, expected);
         for (size_t i = 0; i < count; i++) {
-            all &= is_near(rule, expected[i], actual[i]) | is_allowed(allowances[i], expected[i], actual[i]);
+            all &= is_near(rule, expected[i], actual[i]) |
+                   is_allowed(allowances[i], expected[i], actual[i]);
         }
     } else {
         for (size_t i = 0; i < count; i++) {

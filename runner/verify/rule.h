@@ -17,7 +17,8 @@ typedef struct {
 
 pxg_rule pxg_rule_of(const pxg_comparison *comparison);
 
-/* Whether element `actual_index` of one row may stand for element `index` of `expected`, which is a row of the comparison's. */
+/* Whether element `actual_index` of one row may stand for element `index` of `expected`, which is a
+ * row of the comparison's. */
 bool pxg_rule_admits(const pxg_rule *rule, const void *expected, size_t index, const void *actual,
                      size_t actual_index);
 
