@@ -5,11 +5,13 @@
 #include <math.h>
 #include <omp.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 typedef struct {
     pxg_rows rows;
     pxg_task *task;
-    int threads;
+    int threads; /* that get rows */
+    int members; /* that are started: see share_members */
 } team;
 
 static bool processor_has(pxg_isa isa) {
@@ -69,6 +71,16 @@ static int choose_threads(const pxg_task *task, const pxg_cpu_code *code) {
     return repaid < allowed ? repaid : allowed;
 }
 
+/* A pipeline's steps all start the largest of their teams, since libgomp ends its spare threads
+ * whenever a team shrinks, and starting them again can take milliseconds. */
+static void share_members(team *last) {
+    const team *before = last->task->fed_by;
+    int members = MAX(last->threads, before ? before->members : 1);
+    for (team *step = last; step; step = step->task->fed_by) {
+        step->members = members;
+    }
+}
+
 static pxg_status prepare(void *device, pxg_task *task, void **instance, pxg_error *error) {
     (void)device;
     team *self = calloc(1, sizeof *self);
@@ -83,6 +95,7 @@ static pxg_status prepare(void *device, pxg_task *task, void **instance, pxg_err
     self->task = task;
     self->threads = choose_threads(task, &self->rows.code);
     task->threads = self->threads;
+    share_members(self);
     return pxg_rows_bind(&self->rows, task, (size_t)self->threads, error);
 }
 
@@ -92,13 +105,15 @@ static void run_ranges(const team *self, double share) {
         pxg_rows_run(&self->rows, 0, 0, (int32_t)height, share);
         return;
     }
-#pragma omp parallel num_threads(self->threads)
+#pragma omp parallel num_threads(self->members)
     {
         /* The runtime may give fewer threads than asked, so split by what it gave. */
-        int size = omp_get_num_threads();
+        int size = MIN(omp_get_num_threads(), self->threads);
         int member = omp_get_thread_num();
-        pxg_rows_run(&self->rows, (size_t)member, (int32_t)(height * member / size),
-                     (int32_t)(height * (member + 1) / size), share);
+        if (member < size) {
+            pxg_rows_run(&self->rows, (size_t)member, (int32_t)(height * member / size),
+                         (int32_t)(height * (member + 1) / size), share);
+        }
         if (member == 0 && size < self->task->threads) {
             self->task->threads = size;
         }

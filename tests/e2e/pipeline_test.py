@@ -1,5 +1,7 @@
 """`steps` and `cache: cold`."""
 
+import re
+
 import pytest
 from faults import LAUNCH, PLAIN_COPY, Fault, run_with_control
 from probe import INVERT, PROBE
@@ -31,6 +33,14 @@ def test_steps_equal_their_operations_one_by_one(pixelgate):
     label = "steps=gaussian_blur+ksize5_resize+to50pct+filterarea_copy"
     assert cases[0]["id"] == f"pipeline/97x61x3-u8/{label}/row_padding=3/reference"
     assert [step["operation"] for step in cases[0]["steps"]] == ["gaussian_blur", "resize", "copy"]
+
+
+def test_steps_keep_one_team_between_them(pixelgate):
+    """Alone, the copy would have 4 threads and the blur 8."""
+    spec = pipeline(pixelgate, ["copy", BLUR, "copy"], size="512x192", backends="openmp")
+    shown = {"OMP_NUM_THREADS": "8", "OMP_DISPLAY_AFFINITY": "true", "OMP_AFFINITY_FORMAT": "<%N>"}
+    case = pixelgate("run", spec, env=shown).expect(0).case
+    assert set(re.findall(r"<(\d+)>", case["log"])) == {"8"}
 
 
 def test_float_steps_have_a_bound_that_still_catches_an_error(pixelgate):
