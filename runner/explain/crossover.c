@@ -2,16 +2,36 @@
 #include "reports/fields.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+/* A shared CPU's speed drifts between runs by more than a lead needs within one. So the lead must
+ * be wide, and the winner's worst try must still beat the loser's best by a margin. */
+static bool is_lasting(const json_t *probes, pxg_probe_query device, const pxg_point *point,
+                       const char *phase) {
+    const double wide_lead = 1.5;
+    const double margin = 1.2;
+    double device_ns = pxg_case_time_ns(point->device, phase);
+    double cpu_ns = pxg_case_time_ns(point->cpu, "kernel");
+    const pxg_probe_query rival = {"rival", .step = point->step};
+    double worst_ns =
+        point->winner == PXG_CPU_WINS
+            ? pxg_probe_slowest_ns(probes, rival, pxg_json_text(point->cpu, "target"), "kernel")
+            : pxg_probe_slowest_ns(probes, device, NULL, phase);
+    return point->winner != PXG_TOO_CLOSE &&
+           fmax(device_ns, cpu_ns) >= fmax(wide_lead * fmin(device_ns, cpu_ns), margin * worst_ns);
+}
 
 pxg_curve pxg_curve_read(const json_t *probes, const char *of, const char *memory,
                          const char *phase) {
     pxg_curve curve = {.phase = phase};
     for (int step = -PXG_MAX_DOUBLINGS; step <= PXG_MAX_DOUBLINGS; step++) {
-        const json_t *device = pxg_probe_find(probes, (pxg_probe_query){"size", of, memory, step});
+        const pxg_probe_query query = {"size", of, memory, step};
+        const json_t *device = pxg_probe_find(probes, query);
         const json_t *cpu = device ? pxg_probe_best_cpu(probes, step) : NULL;
         if (cpu) {
-            curve.points[curve.count++] =
-                (pxg_point){step, device, cpu, pxg_probe_winner(device, phase, cpu)};
+            pxg_point point = {step, device, cpu, pxg_probe_winner(device, phase, cpu), false};
+            point.is_lasting = is_lasting(probes, query, &point, phase);
+            curve.points[curve.count++] = point;
         }
     }
     return curve;
@@ -51,22 +71,26 @@ static size_t first_lasting_win(const pxg_curve *curve) {
 }
 
 /* A crossover is a size at half of which the CPU was seen to win, and from twice which the device,
- * each by enough to last: a shared CPU's speed drifts between runs by more than a lead needs within
- * one. Of two such sizes, it is the one where the times are nearer. NULL if there is none. */
+ * each by enough to last. Of two such sizes, it is the one where the times are nearer. NULL if
+ * there is none. */
 static const pxg_point *find_crossover(const pxg_curve *curve, size_t first_win) {
-    const double lasting_lead = log(1.5);
     const pxg_point *best = NULL;
     for (size_t i = first_win > 1 ? first_win - 1 : 1; i <= first_win && i + 1 < curve->count;
          i++) {
         const pxg_point *point = &curve->points[i];
         bool framed = point[-1].winner == PXG_CPU_WINS && point[-1].step == point->step - 1 &&
-                      point[1].step == point->step + 1 && -lead(curve, point - 1) >= lasting_lead &&
-                      lead(curve, point + 1) >= lasting_lead;
+                      point[1].step == point->step + 1 && point[-1].is_lasting &&
+                      point[1].is_lasting;
         if (framed && (!best || fabs(lead(curve, point)) < fabs(lead(curve, best)))) {
             best = point;
         }
     }
     return best;
+}
+
+bool pxg_curve_rests_on(const pxg_curve *curve, int step) {
+    const pxg_point *found = find_crossover(curve, first_lasting_win(curve));
+    return found && abs(found->step - step) == 1;
 }
 
 static size_t count_wins(const pxg_curve *curve, pxg_winner winner) {

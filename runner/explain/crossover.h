@@ -12,6 +12,7 @@ typedef struct {
     const json_t *device;
     const json_t *cpu;
     pxg_winner winner;
+    bool is_lasting; /* the winner's lead should hold in another run */
 } pxg_point;
 
 /* One phase of one device case in one memory mode, by rising size. */
@@ -27,6 +28,9 @@ pxg_curve pxg_curve_read(const json_t *probes, const char *of, const char *memor
 
 /* Whether a point at `step` is missing, and would narrow down a change of the winner. */
 bool pxg_curve_wants(const pxg_curve *curve, int step);
+
+/* Whether the curve has a crossover, and `step` is half or twice its size. */
+bool pxg_curve_rests_on(const pxg_curve *curve, int step);
 
 /* An item of `crossovers`, as a new reference. The curve must have a point. */
 json_t *pxg_curve_crossover(const pxg_curve *curve, const char *mode);

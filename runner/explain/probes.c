@@ -17,11 +17,13 @@ bool pxg_probe_matches(const json_t *probe, pxg_probe_query query) {
            (int)pxg_json_number(probe, "step") == query.step;
 }
 
+static double call_ns(const json_t *probe) {
+    return pxg_case_time_ns(probe, "kernel") +
+           (pxg_probe_is_device(probe) ? pxg_probe_transfers_ns(probe) : 0);
+}
+
 static const json_t *faster(const json_t *best, const json_t *probe) {
-    return pxg_probe_passed(probe) &&
-                   (!best || pxg_case_time_ns(probe, "kernel") < pxg_case_time_ns(best, "kernel"))
-               ? probe
-               : best;
+    return pxg_probe_passed(probe) && (!best || call_ns(probe) < call_ns(best)) ? probe : best;
 }
 
 const json_t *pxg_probe_find(const json_t *probes, pxg_probe_query query) {
@@ -43,6 +45,18 @@ const json_t *pxg_probe_best_cpu(const json_t *probes, int step) {
         }
     }
     return best;
+}
+
+double pxg_probe_slowest_ns(const json_t *probes, pxg_probe_query query, const char *target,
+                            const char *phase) {
+    double slowest_ns = 0;
+    for (size_t i = 0; i < json_array_size(probes); i++) {
+        const json_t *probe = json_array_get(probes, i);
+        if (pxg_probe_matches(probe, query) && has_text(probe, "target", target)) {
+            slowest_ns = fmax(slowest_ns, pxg_case_time_ns(probe, phase));
+        }
+    }
+    return slowest_ns;
 }
 
 bool pxg_probe_passed(const json_t *probe) {

@@ -15,11 +15,15 @@ typedef struct {
 
 bool pxg_probe_matches(const json_t *probe, pxg_probe_query query);
 
-/* The match with the fastest kernel among those that passed, or NULL. */
+/* The fastest match among those that passed, a device's with its transfers; or NULL. */
 const json_t *pxg_probe_find(const json_t *probes, pxg_probe_query query);
 
 /* The best that any CPU backend did at a step, or NULL. */
 const json_t *pxg_probe_best_cpu(const json_t *probes, int step);
+
+/* The worst of the matches, which are tries of one case on `target`; NULL is any. */
+double pxg_probe_slowest_ns(const json_t *probes, pxg_probe_query query, const char *target,
+                            const char *phase);
 
 bool pxg_probe_passed(const json_t *probe);
 

@@ -17,6 +17,7 @@ typedef struct {
     json_t *sizes;
     const pxg_case *origin;
     double growth; /* of the work, over the next stride up */
+    bool again;    /* steps are measured anew */
 } search;
 
 typedef bool wish(const search *at, const pxg_contender *device, int step);
@@ -96,25 +97,25 @@ static size_t next_wisher(const search *at, size_t first, int step, wish *wishes
     return first;
 }
 
-/* Measures the devices that wish for the step, with the rivals before and after them if it is new.
- * Returns whether it did. */
+/* Measures the devices that wish for the step, with the rivals before and after them if it is new
+ * or is taken again. Returns whether it did. */
 static bool take_step(const search *at, int step, wish *wishes) {
     size_t next = next_wisher(at, 0, step, wishes);
     const pxg_workload *workload = next < at->devices->count ? derive_size(at, step) : NULL;
     if (!workload) {
         return false;
     }
-    bool is_new = !pxg_probe_best_cpu(at->bench->probes, step);
-    if (is_new) {
-        measure_rivals(at, workload, step, false);
+    bool with_rivals = at->again || !pxg_probe_best_cpu(at->bench->probes, step);
+    if (with_rivals) {
+        measure_rivals(at, workload, step, at->again);
     }
     if (!pxg_probe_best_cpu(at->bench->probes, step)) {
         return false;
     }
     for (; next < at->devices->count; next = next_wisher(at, next + 1, step, wishes)) {
-        measure(at, &at->devices->items[next], workload, step, false);
+        measure(at, &at->devices->items[next], workload, step, at->again);
     }
-    if (is_new) {
+    if (with_rivals) {
         measure_rivals(at, workload, step, true);
     }
     return true;
@@ -181,6 +182,13 @@ static bool wishes_closer(const search *at, const pxg_contender *device, int ste
            (is_own_mode(device) && pxg_curve_wants(&resident, step));
 }
 
+static bool wishes_proof(const search *at, const pxg_contender *device, int step) {
+    pxg_curve total = curve_of(at, device, "total");
+    pxg_curve resident = curve_of(at, device, "kernel");
+    return pxg_curve_rests_on(&total, step) ||
+           (is_own_mode(device) && pxg_curve_rests_on(&resident, step));
+}
+
 /* The work need not be linear in the size, so its growth is taken from the CPU's last stride. */
 static bool can_grow(search *at, int step) {
     const double quadratic = STRIDE_GROWTH * STRIDE_GROWTH;
@@ -194,7 +202,7 @@ static bool can_grow(search *at, int step) {
 
 void pxg_search_sizes(pxg_bench *bench, pxg_contenders *rivals, pxg_contenders *devices,
                       json_t *sizes) {
-    enum { REFINEMENTS = 2 };
+    enum { REFINEMENTS = 2, PROOFS = 3 };
     if (rivals->count == 0 || devices->count == 0) {
         return;
     }
@@ -212,6 +220,12 @@ void pxg_search_sizes(pxg_bench *bench, pxg_contenders *rivals, pxg_contenders *
     for (int pass = 0; pass < REFINEMENTS; pass++) {
         for (int step = lowest + 1; step < highest; step += STRIDE) {
             (void)take_step(&at, step, wishes_closer);
+        }
+    }
+    at.again = true;
+    for (int pass = 0; pass < PROOFS; pass++) {
+        for (int step = lowest; step <= highest; step++) {
+            (void)take_step(&at, step, wishes_proof);
         }
     }
 }

@@ -7,10 +7,11 @@
 enum { CPU_NS = 1000 };
 
 static json_t *probe(const char *role, int step, int kernel_ns, int spread_ns) {
-    return json_pack("{s:s, s:s, s:s*, s:i, s:s, s:o, s:i, s:{s:i}, s:{s:i}}", "role", role, "of",
-                     "case", "memory", strcmp(role, "size") == 0 ? "copy" : NULL, "step", step,
-                     "status", "pass", "size", json_sprintf("%dx1", 1 << step), "pixels", 1 << step,
-                     "time_ns", "kernel", kernel_ns, "spread_ns", "kernel", spread_ns);
+    return json_pack("{s:s, s:s, s:s, s:s*, s:i, s:s, s:o, s:i, s:{s:i}, s:{s:i}}", "target", role,
+                     "role", role, "of", "case", "memory",
+                     strcmp(role, "size") == 0 ? "copy" : NULL, "step", step, "status", "pass",
+                     "size", json_sprintf("%dx1", 1 << step), "pixels", 1 << step, "time_ns",
+                     "kernel", kernel_ns, "spread_ns", "kernel", spread_ns);
 }
 
 /* A letter for each step: the CPU wins by far (C) or just (c), the device does (D, d), they tie
@@ -34,12 +35,12 @@ static const struct {
     const char *verdict;
     const char *size;
 } verdicts[] = {
-    {"CC=DD", "from", "4x1"}, {"CcDD", "from", "2x1"}, {"CCdD", "from", "4x1"},
-    {"CCD", "from", "2x1"}, {"D.C=D.D", "from", "8x1"}, {"C.C.c", "never", ""},
-    {"d.D", "always", ""}, {"C==D", "close", "8x1"}, {"C.D", "close", "4x1"},
-    {"C=.D", "close", "8x1"}, {"C.c=", "close", ""}, {"CC~~", "close", ""},
+    {"CC=DD", "from", "4x1"},   {"CcDD", "from", "2x1"},    {"CCdD", "from", "4x1"},
+    {"CCD", "from", "2x1"},     {"D.C=D.D", "from", "8x1"}, {"C.C.c", "never", ""},
+    {"d.D", "always", ""},      {"C==D", "close", "8x1"},   {"C.D", "close", "4x1"},
+    {"C=.D", "close", "8x1"},   {"C.c=", "close", ""},      {"CC~~", "close", ""},
     {"CdD.c", "sometimes", ""}, {"C=DD=", "sometimes", ""}, {"=", "close", ""},
-    {"Cc=DD", "close", "8x1"}, {"CC=dD", "close", "8x1"},
+    {"Cc=DD", "close", "8x1"},  {"CC=dD", "close", "8x1"},
 };
 
 START_TEST(a_crossover_needs_a_clear_winner_on_either_side) {
@@ -49,6 +50,29 @@ START_TEST(a_crossover_needs_a_clear_winner_on_either_side) {
     ck_assert_str_eq(pxg_json_text(crossover, "verdict"), verdicts[_i].verdict);
     ck_assert_str_eq(pxg_json_text(crossover, "size"), verdicts[_i].size);
     json_decref(crossover);
+    json_decref(probes);
+}
+END_TEST
+
+/* One more try in the race CC=DD, whose crossover rests on steps 1 and 3. */
+static const struct {
+    const char *role;
+    int step;
+    int ns;
+    bool holds;
+} tries[] = {
+    {"rival", 1, 3000, true}, {"rival", 1, 3500, false}, {"size", 1, 9000, true},
+    {"size", 1, 1400, false}, {"size", 3, 800, true},    {"size", 3, 900, false},
+    {"rival", 3, 9000, true}, {"rival", 3, 350, false},  {"rival", 0, 9000, true},
+};
+
+START_TEST(a_crossover_must_hold_in_every_try) {
+    json_t *probes = probes_of("CC=DD");
+    json_array_append_new(probes, probe(tries[_i].role, tries[_i].step, tries[_i].ns, 0));
+    pxg_curve curve = pxg_curve_read(probes, "case", "copy", "kernel");
+    for (int step = 0; step < (int)curve.count; step++) {
+        ck_assert_int_eq(pxg_curve_rests_on(&curve, step), tries[_i].holds && step % 2 == 1);
+    }
     json_decref(probes);
 }
 END_TEST
@@ -72,5 +96,6 @@ END_TEST
 void pxg_test_register(TCase *tests) {
     tcase_add_loop_test(tests, a_crossover_needs_a_clear_winner_on_either_side, 0,
                         PXG_COUNT(verdicts));
+    tcase_add_loop_test(tests, a_crossover_must_hold_in_every_try, 0, PXG_COUNT(tries));
     tcase_add_loop_test(tests, only_steps_beside_a_change_are_wanted, 0, PXG_COUNT(wishes));
 }
