@@ -55,7 +55,8 @@ static pxg_status count_copies(const casting *cast, size_t *count, pxg_error *er
     cache_bytes = MAX(sysconf(_SC_LEVEL3_CACHE_SIZE), 0);
 #endif
     size_t rotation_bytes = MAX(least_rotation_bytes, 2 * (size_t)cache_bytes);
-    *count = (rotation_bytes - 1) / bytes_of_a_copy(cast, false) + 1;
+    size_t copy_bytes = bytes_of_a_copy(cast, false);
+    *count = (rotation_bytes - 1) / MAX(copy_bytes, 1) + 1;
     if (*count > MAX_COPIES) {
         return pxg_unsupported(error,
                                "`cache: cold` needs images of %zu bytes in all, for its %d copies "
@@ -175,11 +176,13 @@ pxg_status pxg_lineup_prepare(pxg_lineup *lineup, void *device, pxg_task *whole,
     lineup->copy_count = copy_count;
     lineup->players = pxg_alloc(step_count * copy_count, sizeof *lineup->players);
     lineup->instances = pxg_alloc(step_count * copy_count, sizeof *lineup->instances);
-    for (size_t i = 0; status == PXG_OK && i < step_count * copy_count; i++) {
-        status = prepare_player(&cast, i / step_count, i % step_count, error);
-        if (status == PXG_OK && i < step_count) {
-            copy_bytes += lineup->players[i].task->scratch_bytes;
-            status = pxg_memory_check(copy_count * copy_bytes, error);
+    for (size_t copy = 0; copy < copy_count; copy++) {
+        for (size_t step = 0; status == PXG_OK && step < step_count; step++) {
+            status = prepare_player(&cast, copy, step, error);
+            if (status == PXG_OK && copy == 0) {
+                copy_bytes += lineup->players[step].task->scratch_bytes;
+                status = pxg_memory_check(copy_count * copy_bytes, error);
+            }
         }
     }
     if (status == PXG_OK && step_count > 1) {
