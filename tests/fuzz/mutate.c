@@ -3,6 +3,7 @@
 #include "support/memory.h"
 
 #include <jansson.h>
+#include <pixelgate/core.h>
 #include <string.h>
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t bytes, size_t room);
@@ -49,12 +50,27 @@ static json_t *extreme(unsigned *seed) {
     return json_deep_copy(json_array_get(parsed, pick(seed, json_array_size(parsed))));
 }
 
+/* A text holds a language of its own: a size, an expression, a path. */
+static json_t *reworded(const json_t *value, unsigned *seed) {
+    static const char *const tails[] = {"/0",     "%0",     "*9223372036854775807",
+                                        "*1e308", "-width", "("};
+    char text[256];
+    (void)snprintf(text, sizeof text, "%.200s", json_string_value(value));
+    size_t bytes = strlen(text);
+    json_t *changed =
+        pick(seed, 2) ? json_sprintf("%s%s", text, tails[pick(seed, PXG_COUNT(tails))])
+                      : json_stringn(text, LLVMFuzzerMutate((uint8_t *)text, bytes, sizeof text));
+    return changed ? changed : extreme(seed);
+}
+
 static void change(slot at, slot other, unsigned *seed) {
     enum { DROP, ADD, COPY, WRAP, EXTREME, WAYS = EXTREME + 3 };
     size_t way = pick(seed, WAYS);
     json_t *value = NULL;
     if (way == WRAP) {
         value = json_pack("[O, o]", at.value, json_deep_copy(other.value));
+    } else if (way > EXTREME && json_is_string(at.value)) {
+        value = reworded(at.value, seed);
     } else if (way != DROP) {
         value = way >= EXTREME ? extreme(seed) : json_deep_copy(other.value);
     }
