@@ -37,9 +37,9 @@ def rows(outcome, label):
     return [text for first, text in lines if first == label]
 
 
-def run(machine, **keys):
+def run(machine, selector="opencl:portable", **keys):
     spec = machine.spec(operation="copy", variant="plain", **keys)
-    return machine("run", spec, "--backend", "opencl:portable")
+    return machine("run", spec, "--backend", selector)
 
 
 def only_absence(machine):
@@ -173,7 +173,7 @@ def test_a_broken_driver_leaves_the_others_listed(machine, behaviour, status, wo
     listed = machine("devices", "--timeout", 5).expect(3)
     (text,) = rows(listed, "broken")
     assert "acme.icd" in text and words in text and rows(listed, POCL)
-    broken, sound = run(machine, timeout="5s").expect(3).cases
+    broken, sound = run(machine, "opencl", timeout="5s").expect(3).cases
     assert (broken["status"], broken["step"], sound["target"]) == (status, "list", POCL)
 
 
