@@ -2,7 +2,7 @@
 #include "common/fold_sweep.h"
 #include "common/isa.h"
 
-enum { BYTES_PER_THREAD = 48 << 10 };
+enum { BYTES_PER_THREAD = 48 << 10, LARGEST_SMALL_RADIUS = 2 };
 
 /* A pxg_window's weights. */
 typedef struct {
@@ -82,7 +82,8 @@ pxg_status PXG_ISA_NAME(pxg_fold_vectors)(const pxg_problem *problem, pxg_cpu_co
     };
     (void)error;
     code->rows = rows[*(const pxg_fold_kind *)code->tables][problem->input.type];
-    code->scratch_bytes = MAX(sizeof(pxg_separable_scratch), sizeof(pxg_sweep_scratch));
+    code->scratch_bytes = MAX(pxg_separable_scratch_bytes(problem->input, LARGEST_SMALL_RADIUS),
+                              sizeof(pxg_sweep_scratch));
     code->rows_per_thread = (int32_t)(BYTES_PER_THREAD / pxg_shape_row_bytes(problem->input)) + 1;
     return PXG_OK;
 }

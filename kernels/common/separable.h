@@ -8,6 +8,8 @@
 
 #include <pixelgate/pack.h>
 
+#include <sys/param.h>
+
 enum {
     PXG_SEPARABLE_MAX_RADIUS = 32,
     PXG_SEPARABLE_MAX_ROWS = 2 * PXG_SEPARABLE_MAX_RADIUS + 1,
@@ -43,23 +45,48 @@ typedef struct {
     pxg_vector_source *along; /* its context is the pxg_window */
 } pxg_separable;
 
-/* A pxg_cpu_code's scratch memory. */
+/* A pxg_cpu_code's scratch memory, of pxg_separable_scratch_bytes. */
 typedef struct {
     unsigned char middle[PXG_SEPARABLE_MAX_WIDENING * 2 *
                          (PXG_SEPARABLE_STRIP_BYTES + PXG_SEPARABLE_MARGIN_BYTES)];
-    unsigned char short_rows[PXG_SEPARABLE_MAX_ROWS][PXG_VECTOR_BYTES];
     const unsigned char *rows[PXG_SEPARABLE_MAX_ROWS];
+    _Alignas(PXG_LINE_BYTES) unsigned char ring[]; /* copies of the window's rows */
 } pxg_separable_scratch;
 
-/* Rows shorter than a vector are copied to where a whole one can be read. */
-static inline void pxg_separable_find_rows(const pxg_image *input, int32_t y, ptrdiff_t radius,
+/* The pitch of the ring, or 0 if rows are read in place. They are copied when they are shorter than
+ * a vector, and when so many lie whole pages apart that they would evict each other from L1. */
+static inline size_t pxg_separable_ring_pitch(pxg_shape shape, ptrdiff_t radius) {
+    enum { PAGE_BYTES = 4096, ROWS_IN_A_SET = 10, LONGEST_ROW_BYTES = 64 << 10 };
+    size_t row_bytes = pxg_shape_row_bytes(shape);
+    size_t alignment = MIN(row_bytes & -row_bytes, (size_t)PAGE_BYTES);
+    bool clashing = (size_t)(2 * radius + 1) * alignment / PAGE_BYTES > ROWS_IN_A_SET &&
+                    row_bytes <= LONGEST_ROW_BYTES;
+    return clashing || row_bytes < PXG_VECTOR_BYTES
+               ? (howmany(row_bytes, PXG_LINE_BYTES) | 1) * PXG_LINE_BYTES
+               : 0;
+}
+
+static inline size_t pxg_separable_scratch_bytes(pxg_shape shape, ptrdiff_t radius) {
+    return sizeof(pxg_separable_scratch) +
+           (size_t)(2 * radius + 1) * pxg_separable_ring_pitch(shape, radius);
+}
+
+/* Finds the window's rows for row y, which unless it is the first follows the last one asked for.
+ */
+static inline void pxg_separable_find_rows(const pxg_image *input, int32_t y, bool is_first,
+                                           ptrdiff_t radius, size_t ring_pitch,
                                            pxg_separable_scratch *scratch) {
-    size_t row_bytes = pxg_shape_row_bytes(input->shape);
-    for (ptrdiff_t i = 0; i <= 2 * radius; i++) {
+    const size_t row_bytes = pxg_shape_row_bytes(input->shape);
+    const ptrdiff_t count = 2 * radius + 1;
+    for (ptrdiff_t i = 0; i < count; i++) {
         scratch->rows[i] = pxg_image_row(input, pxg_clamp(y + i - radius, input->shape.height));
-        if (row_bytes < PXG_VECTOR_BYTES) {
-            memset(scratch->short_rows[i], 0, PXG_VECTOR_BYTES);
-            scratch->rows[i] = memcpy(scratch->short_rows[i], scratch->rows[i], row_bytes);
+        if (ring_pitch > 0) {
+            unsigned char *copy = scratch->ring + (size_t)((y + i) % count) * ring_pitch;
+            if (is_first || i == count - 1) {
+                pxg_store(copy, (pxg_u8v){0});
+                memcpy(copy, scratch->rows[i], row_bytes);
+            }
+            scratch->rows[i] = copy;
         }
     }
 }
@@ -137,9 +164,10 @@ PXG_INLINE void pxg_separable_rows(pxg_separable filter, const void *weights, pt
     const pxg_shape shape = call->output.shape;
     pxg_window window = {weights, radius, shape.channels, scratch->rows + radius, middle, NULL};
     size_t row_bytes = pxg_shape_row_bytes(shape);
+    size_t ring_pitch = pxg_separable_ring_pitch(shape, radius);
     bool streaming = pxg_stream_pays(shape);
     for (int32_t y = first_row; y < end_row; y++) {
-        pxg_separable_find_rows(&call->inputs[0], y, radius, scratch);
+        pxg_separable_find_rows(&call->inputs[0], y, y == first_row, radius, ring_pitch, scratch);
         unsigned char *target = pxg_image_row(&call->output, y);
         const unsigned char *next =
             pxg_image_row(&call->inputs[0], pxg_clamp(y + radius + 1, shape.height));

@@ -195,7 +195,8 @@ pxg_status PXG_ISA_NAME(pxg_gaussian_cpu)(const pxg_problem *problem, pxg_cpu_co
                                           pxg_error *error) {
     size_t ksize = (size_t)problem->params[PXG_GAUSSIAN_KSIZE].number;
     code->rows = blur_rows;
-    code->scratch_bytes = sizeof(pxg_separable_scratch);
+    /* u8_pass widens an even radius. */
+    code->scratch_bytes = pxg_separable_scratch_bytes(problem->input, (ptrdiff_t)(ksize / 2 | 1));
     code->rows_per_thread =
         (int32_t)(TAP_BYTES_PER_THREAD / (ksize * pxg_shape_row_bytes(problem->input))) + 1;
     return pxg_gaussian_tables(problem, code, error);

@@ -100,3 +100,13 @@ workloads:
     size: [1x1, 16411x2, 16411x11, 331x251]
     channels: 3
     params: {ksize: [3, 9]}
+
+  # Many rows that lie whole pages apart are read from copies.
+  - name: blur-pages
+    backends: [openmp]
+    isa: *isas
+    threads: [1, 3]
+    size: [1024x2, 1024x71]
+    type: *types
+    channels: 4
+    params: {ksize: [9, 13, 63]}
