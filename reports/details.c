@@ -207,7 +207,7 @@ static void print_remarks(const pxg_page *page, const char *key, pxg_ink ink, co
     const char *sentence = NULL;
     for (size_t i = 0; (sentence = pxg_field_sentence(page->results, key, i)); i++) {
         fputs(i == 0 ? "\n" : "", page->stream);
-        pxg_page_print(page, ink, prefix);
+        pxg_page_print(page, ink, "%s", prefix);
         pxg_page_wrap(page, (int)strlen(prefix), "%s", sentence);
     }
 }
