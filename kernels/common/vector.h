@@ -304,4 +304,13 @@ PXG_INLINE pxg_i16v pxg_sums_narrow(pxg_sums sums, int shift) {
 #endif
 }
 
+/* For a sum of products, where a compiler may otherwise fuse a different one in each lane. */
+PXG_INLINE float pxg_multiply_add(float a, float b, float addend) {
+#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+    return __builtin_fmaf(a, b, addend);
+#else
+    return a * b + addend;
+#endif
+}
+
 #endif

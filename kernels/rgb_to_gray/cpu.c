@@ -44,8 +44,9 @@ PXG_INLINE pxg_u8v gray_f32(const float *pixels, size_t channels) {
 #pragma omp simd
     for (size_t i = 0; i < PXG_COUNT(levels); i++) {
         const float *pixel = pixels + i * channels;
-        levels[i] = (float)weights.real[0] * pixel[0] + (float)weights.real[1] * pixel[1] +
-                    (float)weights.real[2] * pixel[2];
+        float level = (float)weights.real[0] * pixel[0];
+        level = pxg_multiply_add((float)weights.real[1], pixel[1], level);
+        levels[i] = pxg_multiply_add((float)weights.real[2], pixel[2], level);
     }
     return pxg_load(levels);
 }
