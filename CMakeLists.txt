@@ -8,6 +8,7 @@ option(PIXELGATE_PEERS "Build the backends of the other libraries that are found
        ${PROJECT_IS_TOP_LEVEL})
 option(PIXELGATE_FUZZ "Build the libFuzzer targets, with Clang, and sanitize the runner" OFF)
 option(PIXELGATE_WERROR "Treat compiler warnings as errors" OFF)
+option(PIXELGATE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)
@@ -16,6 +17,9 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   add_compile_options(-Wall -Wextra -Wconversion -Wshadow $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>
                       $<$<BOOL:${PIXELGATE_WERROR}>:-Werror>)
+  if(PIXELGATE_SANITIZE)
+    include(cmake/Sanitize.cmake)
+  endif()
 else()
   include(cmake/Subproject.cmake)
 endif()

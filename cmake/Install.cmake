@@ -42,7 +42,8 @@ function(pxg_install_printed target file)
   install(FILES "${PXG_HOME_DIR}/${file}" DESTINATION "${folder}")
 endfunction()
 
-if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
+# An emulator would not do: the program starts its workers by executing itself.
+if(CMAKE_CROSSCOMPILING)
   message(STATUS "Pixelgate cannot run here, so its man page and schema are not installed")
 else()
   pxg_install_printed(pxg_manual share/man/man1/pixelgate.1 help man)

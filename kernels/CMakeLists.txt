@@ -70,6 +70,11 @@ foreach(isa IN LISTS isas)
   # GCC hardly vectorises below -O3, whatever the build type.
   target_compile_options(pxg_kernels_${isa} PRIVATE -O3 -fopenmp-simd -ffp-contract=fast
                                                     ${${isa}_flags})
+  if(PIXELGATE_SANITIZE)
+    # With a check at each access, the specialised and unrolled loops take minutes a file to compile.
+    target_compile_definitions(pxg_kernels_${isa} PRIVATE PXG_UNSPECIALISED)
+    target_compile_options(pxg_kernels_${isa} PRIVATE -O1 -fno-inline-functions -w)
+  endif()
   target_sources(pxg_kernels PRIVATE $<TARGET_OBJECTS:pxg_kernels_${isa}>)
 endforeach()
 

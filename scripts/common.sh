@@ -54,3 +54,9 @@ build() {
     CMAKE_GENERATOR=Ninja cmake --log-level=WARNING -S . -B "$@"
     cmake --build "$1" --parallel "$(nproc)"
 }
+
+# run_tests FOLDER [CTEST_OPTION...]. All folders share what PoCL has built.
+run_tests() {
+    export POCL_CACHE_DIR=${POCL_CACHE_DIR:-$PWD/build/pocl-cache}
+    ctest --parallel "$(nproc)" --output-on-failure --no-tests=error --test-dir "$@"
+}

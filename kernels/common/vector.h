@@ -22,7 +22,11 @@
 #define PXG_VECTOR_BYTES 16
 #endif
 
+#ifdef PXG_UNSPECIALISED
+#define PXG_INLINE static inline
+#else
 #define PXG_INLINE static inline __attribute__((always_inline))
+#endif
 #define PXG_VECTOR_OF(type) type __attribute__((vector_size(PXG_VECTOR_BYTES)))
 
 typedef PXG_VECTOR_OF(uint8_t) pxg_u8v;

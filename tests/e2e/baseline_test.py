@@ -6,6 +6,7 @@ import signal
 import time
 
 import pytest
+from conftest import needs_opencl
 from probe import DAWDLING, INVERT, PROBE
 
 QUICK = {**INVERT, "iterations": 1, "rounds": 1}
@@ -59,6 +60,7 @@ def test_a_reference_that_changed_with_its_kernel_is_wrong_until_accepted(pixelg
     pixelgate("run", "spec.yaml", *PROBE).expect(1)
 
 
+@needs_opencl
 def test_a_lost_device_fails_the_night(pixelgate):
     pixelgate.spec()
     pixelgate("record", "spec.yaml").expect(0)

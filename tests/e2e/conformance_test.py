@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from conftest import SOURCE
+from conftest import SOURCE, needs_opencl
 
 SPECS = SOURCE / "specs"
 SUITE = SPECS / "conformance"
@@ -20,7 +20,7 @@ def test_openmp_conforms(pixelgate):
     assert [name for name in skipped if not re.search("/isa=(avx2|avx512|neon)/", name)] == []
 
 
-@pytest.mark.parametrize("backend", ["openmp", "opencl"])
+@pytest.mark.parametrize("backend", ["openmp", pytest.param("opencl", marks=needs_opencl)])
 def test_every_operation_has_cases_of_its_own(pixelgate, backend):
     operations = re.findall(r"(?m)^(\w+)", pixelgate("operations").expect(0).stdout)
     assert "copy" in operations
@@ -33,6 +33,7 @@ def test_every_operation_has_cases_of_its_own(pixelgate, backend):
 
 
 @pytest.mark.parametrize("path", sorted(SUITE.glob("expected/*.csv")), ids=lambda path: path.name)
+@needs_opencl
 def test_expectations_name_cases_of_the_suite(pixelgate, path):
     """A run ignores a name that it does not have, so a stale line would go unnoticed."""
 

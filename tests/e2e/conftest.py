@@ -12,7 +12,12 @@ import pytest
 PROGRAM = os.environ["PIXELGATE"]
 BUILD = pathlib.Path(os.environ["PIXELGATE_BUILD"])
 SOURCE = pathlib.Path(__file__).resolve().parents[2]
+SANITIZED = "PIXELGATE_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
 HANG_LIMIT_S = 900
+
+needs_opencl = pytest.mark.skipif(
+    not (BUILD / "lib/pixelgate/backends/opencl.so").exists(), reason="built without OpenCL"
+)
 
 
 @dataclasses.dataclass
@@ -45,7 +50,7 @@ class Workspace:
             PIXELGATE_LOCK=str(folder / "lock"),
             PIXELGATE_SYSROOT=str(folder / "sysroot"),
             TMPDIR=str(folder / "tmp"),
-            POCL_CACHE_DIR=str(BUILD / "pocl-cache"),
+            POCL_CACHE_DIR=os.environ.get("POCL_CACHE_DIR", str(BUILD / "pocl-cache")),
             OCL_ICD_VENDORS="/etc/OpenCL/vendors/pocl.icd",
         )
         self.environment.pop("OCL_ICD_FILENAMES", None)
@@ -111,6 +116,19 @@ class Workspace:
         self.baseline_path.write_text(json.dumps(baseline))
 
 
+@pytest.fixture(autouse=True)
+def sanitizer_reports(tmp_path_factory, monkeypatch):
+    """The folder where a sanitized build's processes report. A test fails if one is left there.
+
+    An exit code would not do: many tests expect a worker to die."""
+    folder = tmp_path_factory.mktemp("sanitizers")
+    for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
+        monkeypatch.setenv(name, f"{os.environ.get(name, '')}:log_path='{folder}/report'")
+    yield folder
+    if reports := [path.read_text(errors="replace") for path in folder.iterdir()]:
+        pytest.fail(f"{len(reports)} sanitizer reports. The first:\n{reports[0]}", pytrace=False)
+
+
 @pytest.fixture
-def pixelgate(tmp_path):
+def pixelgate(tmp_path, sanitizer_reports):
     return Workspace(tmp_path)

@@ -3,7 +3,7 @@
 import json
 import re
 
-from conftest import BUILD
+from conftest import BUILD, needs_opencl
 from probe import DAWDLING, INVERT, PROBE, pack
 
 TIMED = {**INVERT, "warmup": 1, "iterations": 3}
@@ -68,6 +68,7 @@ def test_replay_is_not_fooled_by_a_slow_hour(pixelgate):
     assert speed["verdict"] == "inconclusive" and "both are slower" in speed["note"]
 
 
+@needs_opencl
 def test_replay_runs_opencl_code_and_its_launch_settings(pixelgate):
     keys = {"backends": "opencl", "iterations": 2, "gate": "kernel", "rounds": 2}
     pixelgate.spec(**keys, build_options="-DRECORDED")
@@ -79,6 +80,7 @@ def test_replay_runs_opencl_code_and_its_launch_settings(pixelgate):
     assert "clBuildProgram" in pixelgate("run", "spec.yaml").case["speed"]["note"]
 
 
+@needs_opencl
 def test_a_replay_does_not_pair_transfers_which_are_the_same_code(pixelgate):
     pixelgate.spec(backends="opencl", iterations=2, rounds=2, threshold="10000%")
     pixelgate("record", "spec.yaml").expect(0)
@@ -165,6 +167,7 @@ def test_compare_pairs_two_environments_and_checks_both(pixelgate):
     assert run.case["reason"].startswith("on the old side")
 
 
+@needs_opencl
 def test_compare_pairs_two_drivers(pixelgate):
     pixelgate.spec(iterations=1, rounds=2)
     pocl = pixelgate.environment["OCL_ICD_VENDORS"]

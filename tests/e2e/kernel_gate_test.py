@@ -19,7 +19,7 @@ kernel: {source: blur.cl, entry: blur, args: [input, output, width, height, chan
 WORKING = '#include "work.h"\n' + BLUR.replace("for (int c", "work(); for (int c")
 IDLE = "void work(void) {}\n"
 BUSY = "void work(void) { for (volatile int i = 0; i < 20000; i++) {} }\n"
-TIMED = {"iterations": 3, "gate": "kernel", "threshold": "500%"}
+TIMED = {"warmup": 0, "iterations": 1, "gate": "kernel", "threshold": "500%"}
 
 
 def verdict(outcome):

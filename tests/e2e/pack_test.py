@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from conftest import SOURCE
+from conftest import SOURCE, needs_opencl
 from probe import DAWDLING, INVERT, pack
 
 CHECKED = {**INVERT, "iterations": 0}
@@ -19,6 +19,7 @@ def own_pack(pixelgate):
     return shutil.copy(pack("probe"), pixelgate.folder / "specs/my pack.so")
 
 
+@needs_opencl
 def test_the_manual_s_pack_builds_and_runs(pixelgate):
     page = (SOURCE / "docs/packs.md").read_text()
     pixelgate.write("invert.c", re.search("```c\n(.*?)```", page, re.S)[1])

@@ -9,7 +9,7 @@ import xml.etree.ElementTree as ElementTree
 import junitparser
 import pytest
 
-from conftest import PROGRAM, SOURCE
+from conftest import PROGRAM, SOURCE, needs_opencl
 from probe import INVERT, PROBE
 
 AWKWARD_TEXTS = [
@@ -95,6 +95,7 @@ def test_junitparser_counts_what_the_run_counted():
     assert stated == (suites.tests, suites.failures, suites.errors, suites.skipped) == (10, 2, 2, 2)
 
 
+@needs_opencl
 def test_csv_and_benchmark_hold_the_numbers_of_a_real_run(pixelgate):
     pixelgate.spec(iterations=3, rounds=3, backends=["openmp", "opencl"])
     pixelgate("record", "spec.yaml").expect(0)

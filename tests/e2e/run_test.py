@@ -7,12 +7,13 @@ import subprocess
 import xml.etree.ElementTree as ElementTree
 
 import pytest
-from conftest import PROGRAM, SOURCE
+from conftest import PROGRAM, SOURCE, needs_opencl
 from probe import INVERT, PROBE, pack
 
 COLD_NS = 400_000_000
 
 
+@needs_opencl
 def test_one_workload_runs_on_all_three_backends(pixelgate):
     pixelgate.spec(iterations=3, params={"ksize": 3})
     run = pixelgate("run", "spec.yaml").expect(0)
@@ -130,6 +131,7 @@ def test_running_nothing_is_never_green(pixelgate):
     pixelgate("run", "spec.yaml", *PROBE, "--ctest", env=declining).expect(77)
 
 
+@needs_opencl
 def test_fail_on_adds_to_exit_4(pixelgate):
     pixelgate.spec(**{**INVERT, "backends": ["openmp", "opencl"], "iterations": 1})
     for option, code in [("inconclusive", 0), ("new", 4), ("inconclusive,skip", 4)]:
@@ -165,6 +167,7 @@ def test_a_bad_command_line_exits_2_with_the_cause(pixelgate, arguments, part):
     assert part in pixelgate(*arguments).expect(2).stderr
 
 
+@needs_opencl
 def test_the_commands_that_only_print(pixelgate):
     pixelgate.spec(channels=[1, 3], backends="openmp")
     assert pixelgate("list", "spec.yaml").expect(0).stdout.split() == [
@@ -194,6 +197,7 @@ def test_the_parent_links_neither_opencl_nor_openmp():
     assert "OpenCL" not in libraries and "omp" not in libraries
 
 
+@needs_opencl
 def test_the_rerun_command_keeps_the_choice_of_driver(pixelgate):
     pixelgate.spec(backends="opencl", build_options="-Dint=broken")
     shutil.copy(pixelgate.environment["OCL_ICD_VENDORS"], pixelgate.folder / "my driver.icd")
@@ -201,6 +205,7 @@ def test_the_rerun_command_keeps_the_choice_of_driver(pixelgate):
     assert run.case["rerun"].startswith("OCL_ICD_VENDORS='./my driver.icd' ")
 
 
+@needs_opencl
 def test_a_long_build_log_is_shown_from_its_first_error(pixelgate):
     pixelgate.write("k.cl", "".join(f"#error mistake{number}.\n" for number in range(18)))
     pixelgate.spec(backends="opencl", kernel={"source": "k.cl", "entry": "k", "args": ["output"]})

@@ -17,3 +17,6 @@ foreach(test IN LISTS tests)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES LABELS unit)
 endforeach()
+
+# By far the longest, so it starts first.
+set_tests_properties(unit.kernels.resize PROPERTIES COST 1000)
