@@ -8,6 +8,7 @@ import subprocess
 
 import png
 import pytest
+from conftest import SANITIZED
 from probe import PROBE
 
 CAP_BYTES, CAP_CPU_S = 1 << 30, 20
@@ -83,12 +84,10 @@ def test_an_image_of_another_encoder_keeps_its_samples(pixelgate):
 
 def capped(pixelgate, *arguments):
     """A sanitizer's shadow memory takes more addresses than any cap."""
-    with open(pixelgate.program, "rb") as program:
-        sanitized = b"__asan_init" in program.read()
 
     def cap():
         resource.setrlimit(resource.RLIMIT_CPU, (CAP_CPU_S, CAP_CPU_S))
-        if not sanitized:
+        if not SANITIZED:
             resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES))
 
     return pixelgate.finish(pixelgate.start(*arguments, preexec_fn=cap))

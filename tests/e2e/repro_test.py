@@ -7,11 +7,13 @@ import subprocess
 
 import pytest
 
-from conftest import BUILD, HANG_LIMIT_S
+from conftest import BUILD, HANG_LIMIT_S, SANITIZED
 from faults import PLAIN_COPY, STORE, Fault, miscompile, one_wrong_element
 
 MODES = ["copy", "pinned", "mapped", "host_ptr", "image"]
 COMPILE = "cc -std=c99 -pedantic -Wall -Wextra -Werror repro.c -o repro -lOpenCL".split()
+if SANITIZED:  # or it could not load the layers
+    COMPILE.append("-fsanitize=address")
 
 
 class Reproducer:
