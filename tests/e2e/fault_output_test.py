@@ -171,7 +171,8 @@ def test_read_past_the_end_brings_poison(pixelgate):
     "find, replace, words",
     [
         (LOAD, "[x * CHANNELS + channel + 1];", "1 byte after the last row of an input"),
-        (STORE, "[x * OUTPUT_CHANNELS + channel - 1] = 0;", "1 byte before the first row of the output"),
+        (STORE, "[x * OUTPUT_CHANNELS + channel - 1] = 0;",
+         "1 byte before the first row of the output"),
     ],
     ids=["read after", "write before"],
 )

@@ -10,8 +10,8 @@ USUAL_LAUNCHES = 2
 @pytest.fixture(autouse=True)
 def without_quarantine(pixelgate):
     """AddressSanitizer holds on to freed memory, which is steady growth."""
-    options = pixelgate.environment.get("ASAN_OPTIONS", "")
-    pixelgate.environment["ASAN_OPTIONS"] = options + ":quarantine_size_mb=0"
+    options = ":quarantine_size_mb=0:thread_local_quarantine_size_kb=0"
+    pixelgate.environment["ASAN_OPTIONS"] += options
 
 
 @pytest.mark.parametrize("nth, run", [(1, "run 1"), (20, "run 20"), (23, "cycle 3")])

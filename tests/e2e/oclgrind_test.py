@@ -23,8 +23,8 @@ def simulate(pixelgate):
     library = next(prefix.glob("lib*/**/liboclgrind-rt-icd.so"))
     pixelgate.environment["OCL_ICD_VENDORS"] = str(pixelgate.write("oclgrind.icd", f"{library}\n"))
 
-    def run(*arguments, env=CHECKS):
-        return pixelgate("run", *arguments, "--backend", "opencl:oclgrind", env=env)
+    def run(*arguments, **variables):
+        return pixelgate("run", *arguments, "--backend", "opencl:oclgrind", env=CHECKS | variables)
 
     return run
 
@@ -34,22 +34,17 @@ def findings(case):
     return re.sub(r"(?m)^\d+ warnings? generated\.$", "", case.get("log") or "").strip()
 
 
-@pytest.mark.parametrize("plans", PLANS)
-def test_kernels_are_clean(simulate, plans):
-    outcome = simulate(SPEC, *PLANS[plans], "--fail-on", "skip").expect(0)
-    assert {case["id"]: findings(case) for case in outcome.cases if findings(case)} == {}
+def test_every_kernel_is_simulated_and_clean(pixelgate, simulate):
+    log = pixelgate.folder / "calls.log"
+    trace = {"OPENCL_LAYERS": str(BUILD / "tests/drivers/trace.so"), "TRACE_LOG": str(log)}
+    for plans, options in PLANS.items():
+        cases = simulate(SPEC, *options, "--fail-on", "skip", **trace).expect(0).cases
+        assert {case["id"]: findings(case) for case in cases if findings(case)} == {}, plans
 
-
-def test_every_kernel_is_simulated(simulate):
     written = set()
     for path in SOURCE.glob("kernels/*/*.cl"):
         written.update(re.findall(r"__kernel\s+void\s+(\w+)", path.read_text()))
-    simulated = set()
-    for options in PLANS.values():
-        outcome = simulate(SPEC, *options, env={"OCLGRIND_INST_COUNTS": "1", "OCLGRIND_QUICK": "1"})
-        for case in outcome.cases:
-            simulated.update(re.findall(r"executed for kernel '(\w+)'", findings(case)))
-    assert written and simulated == written
+    assert written and set(re.findall(r"(?m)^launch (\w+)", log.read_text())) == written
 
 
 @pytest.mark.parametrize(
