@@ -15,6 +15,11 @@ typedef struct {
 } checker;
 
 static pxg_status check_selector(const char *text, const char *const *backends, pxg_error *error) {
+    if (strcspn(text, ",") < strcspn(text, ":")) {
+        return pxg_fail(
+            error, "\"%s\" names several backends; repeat --backend, or in a spec write a list",
+            text);
+    }
     if (pxg_backend_check(text, backends, error) != PXG_OK) {
         return PXG_FAILED;
     }
@@ -61,6 +66,18 @@ static bool may_reach(const pxg_workload *workload, const pxg_selector *other) {
         }
     }
     return !selectors;
+}
+
+/* Only `opencl` runs a spec's own kernel, so without it the kernel would pass unseen. */
+static void check_kernels(checker *check) {
+    const pxg_selector opencl = pxg_selector_parse("opencl");
+    for (size_t w = 0; w < check->suite->workload_count; w++) {
+        const pxg_workload *workload = &check->suite->workloads[w];
+        if (workload->settings.kernel && !may_reach(workload, &opencl)) {
+            pxg_problems_add(&check->problems, pxg_workload_place(workload, "backends", NULL),
+                             "`kernel` runs only on opencl, which `backends` leaves out");
+        }
+    }
 }
 
 /* Both workloads are known to reach `backend`. */
@@ -147,6 +164,7 @@ pxg_status pxg_plan_check(const pxg_suite *suite, const pxg_selection *selection
                           const char *const *backends, FILE *problems) {
     checker check = {.suite = suite, .selection = selection, .told = json_object()};
     check_selectors(&check, backends);
+    check_kernels(&check);
     for (size_t i = 0; backends[i]; i++) {
         check_ids(&check, backends[i]);
     }

@@ -61,10 +61,12 @@ static bool note_if_nothing_ran(pxg_run *run, const json_t *results) {
         return true;
     }
     json_array_append_new(
-        run->errors, json_string(run->item_count > 0
-                                     ? "no case ran: every one was skipped"
-                                     : "no case ran: the specs' `backends`, the options and this "
-                                       "machine's devices leave none; see `pixelgate list`"));
+        run->errors,
+        json_string(run->item_count > 0
+                        ? "no case ran: every one was skipped"
+                        : "no case ran: the specs' `backends`, the options and this "
+                          "machine's devices leave none (--backend only narrows a spec's "
+                          "`backends`); see `pixelgate list`"));
     return false;
 }
 

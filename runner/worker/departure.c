@@ -6,6 +6,21 @@
 
 #include <math.h>
 
+/* Whether a library's rounding in one step of a pipeline can grow in a later one, or add to
+ * another. */
+static bool may_compound(const pxg_job *job) {
+    bool rounded = false;
+    for (size_t step = 0; !job->runs_pack_code && step < job->lineup.step_count; step++) {
+        bool exact = pxg_lineup_task(&job->lineup, step)->departure.exact;
+        double gain = job->stage.pipeline.steps[step].description.gain;
+        if (rounded && !(exact && gain > 0 && gain <= 1)) {
+            return true;
+        }
+        rounded = rounded || !exact;
+    }
+    return false;
+}
+
 pxg_status pxg_departure_admit(const pxg_job *job, pxg_error *error) {
     const pxg_departure *departure = &job->task.departure;
     pxg_shape output = job->stage.description.output;
@@ -16,6 +31,10 @@ pxg_status pxg_departure_admit(const pxg_job *job, pxg_error *error) {
     if (departure->how && job->lineup.step_count > 1 && !job->settings.tolerance.stated) {
         return pxg_unsupported(error, "%s; for what that does to a pipeline, state a `tolerance`",
                                departure->how);
+    }
+    if (may_compound(job) && !job->settings.tolerance.stated) {
+        return pxg_unsupported(error, "one step may round otherwise, and a later one can enlarge "
+                                      "that; for such a pipeline, state a `tolerance`");
     }
     if (departure->inputs && !job->settings.tolerance.stated &&
         pxg_word_find(job->settings.input, departure->inputs) < 0) {
@@ -66,6 +85,20 @@ static bool spreads_beyond(const pxg_image *image, double range) {
     return most - least > range;
 }
 
+/* With few elements, an output may be flat by chance, or since its input is. */
+static bool has_many_elements(pxg_shape shape) {
+    const size_t least_elements = 1024;
+    return pxg_shape_row_elements(shape) * (size_t)shape.height >= least_elements;
+}
+
+/* As when noise is eroded to black. */
+static bool proves_nothing(const pxg_job *job, const pxg_comparison *comparison) {
+    return (job->settings.kernel || !job->runs_pack_code) && !job->settings.golden &&
+           !pxg_settings_input_is_file(&job->settings) && has_many_elements(job->settings.shape) &&
+           has_many_elements(comparison->expected.shape) &&
+           !spreads_beyond(&comparison->expected, 2 * comparison->bound.absolute);
+}
+
 pxg_status pxg_departure_vouch(const pxg_job *job, const pxg_comparison *comparison,
                                pxg_error *error) {
     /* Up to one level of u8 is a rounding, which tells right from wrong on a flat output too. */
@@ -74,15 +107,22 @@ pxg_status pxg_departure_vouch(const pxg_job *job, const pxg_comparison *compari
     const pxg_departure *departure = &job->task.departure;
     double allowed =
         fmax(departure->bound.absolute, departure->bound.of_input_peak * comparison->input_peak);
-    if (job->settings.tolerance.stated || allowed <= one_level[comparison->expected.shape.type] ||
-        spreads_beyond(&comparison->expected, 2 * allowed)) {
-        return PXG_OK;
+    if (!job->settings.tolerance.stated && allowed > one_level[comparison->expected.shape.type] &&
+        !spreads_beyond(&comparison->expected, 2 * allowed)) {
+        return pxg_unsupported(
+            error,
+            "%s, which allows it an error of %g; a flat image would pass that, so "
+            "use an input with more contrast, such as `extremes`, or state a `tolerance`",
+            departure->how, allowed);
     }
-    return pxg_unsupported(
-        error,
-        "%s, which allows it an error of %g; a flat image would pass that, so "
-        "use an input with more contrast, such as `extremes`, or state a `tolerance`",
-        departure->how, allowed);
+    if (proves_nothing(job, comparison)) {
+        return pxg_unsupported(
+            error,
+            "the expected output is so flat that any code which writes a constant "
+            "could pass; use another `input` than %s, or other `params`, or a smaller `tolerance`",
+            job->settings.input);
+    }
+    return PXG_OK;
 }
 
 void pxg_departure_explain(const pxg_departure *departure, json_t *failure) {

@@ -12,8 +12,8 @@ pxg_tolerance pxg_departure_widen(const pxg_departure *departure, pxg_tolerance 
 /* Leaves the margins out of both images. */
 void pxg_departure_crop(const pxg_departure *departure, pxg_comparison *comparison);
 
-/* PXG_UNSUPPORTED when a comparison that passed proves nothing: the departure's bound is so wide
- * that a flat image would have passed too. */
+/* PXG_UNSUPPORTED when a comparison that passed proves nothing: a flat image would have
+ * passed too, since the departure's bound is so wide or the expected output so even. */
 pxg_status pxg_departure_vouch(const pxg_job *job, const pxg_comparison *comparison,
                                pxg_error *error);
 

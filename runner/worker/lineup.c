@@ -229,6 +229,10 @@ pxg_status pxg_lineup_run(pxg_lineup *lineup, double calls, bool rotating, int64
     return status;
 }
 
+const pxg_task *pxg_lineup_task(const pxg_lineup *lineup, size_t step) {
+    return lineup->players[step].task;
+}
+
 const pxg_frame *pxg_lineup_link(const pxg_lineup *lineup, size_t step) {
     return output_of(lineup->players[step].task);
 }

@@ -29,6 +29,9 @@ pxg_status pxg_lineup_run(pxg_lineup *lineup, double calls, bool rotating, int64
 /* The first copy's frame between `step` and the next. */
 const pxg_frame *pxg_lineup_link(const pxg_lineup *lineup, size_t step);
 
+/* A step as the backend prepared it. */
+const pxg_task *pxg_lineup_task(const pxg_lineup *lineup, size_t step);
+
 void pxg_lineup_release(pxg_lineup *lineup);
 
 #endif

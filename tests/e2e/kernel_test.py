@@ -223,3 +223,18 @@ def test_headers_as_projects_have_them(pixelgate):
     saved = b"\xef\xbb\xbf" + (head + BLUR).replace("\n", "\r\n").encode("latin-1")
     (pixelgate.folder / "blur.cl").write_bytes(saved)
     pixelgate("run", spec).expect(0)
+
+
+@pytest.mark.parametrize("keys", [{}, {"tolerance": {"abs": 0}}])
+def test_a_constant_cannot_pass_where_noise_erodes_to_black(pixelgate, keys):
+    zero = BLUR.replace("convert_uchar_sat(sum + 0.5f)", "0")
+    spec = own_spec(pixelgate, zero, operation="erode", params={"ksize": [63, 3]}, channels=1,
+                    size="96x96", **keys)
+    flat, varied = pixelgate("run", spec).expect(1).cases
+    assert flat["status"] == "skip" and "constant" in flat["reason"]
+    assert varied["status"] == "wrong"
+
+
+def test_a_kernel_that_no_named_backend_would_run_is_refused(pixelgate):
+    spec = own_spec(pixelgate, backends=["reference", "openmp"])
+    assert "`kernel` runs only on opencl" in pixelgate("check", spec).expect(2).stderr

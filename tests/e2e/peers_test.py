@@ -169,3 +169,14 @@ def test_the_speed_table_runs_on_what_is_here(pixelgate):
         [sys.executable, SOURCE / "scripts/benchmark_peers.py", "pixelgate-out/results.json"],
         cwd=pixelgate.folder, text=True)
     assert printed.count("| sobel | 549x412 | 1 |") == 1
+
+
+@needs("vips")
+@pytest.mark.parametrize("second, status", [
+    ("sobel", "skip"), ("histogram", "skip"), ("in_range", "skip"), ("transpose", "pass"),
+])
+def test_a_rounding_that_a_later_step_can_enlarge_is_no_failure(pixelgate, second, status):
+    steps = ["rgb_to_gray", second]
+    spec = pixelgate.spec(operation=None, steps=steps, backends=["openmp", "vips"])
+    case = pixelgate("run", spec).expect(0).cases[1]
+    assert case["status"] == status and (status == "pass" or "`tolerance`" in case["reason"])

@@ -149,6 +149,7 @@ def test_a_bad_spec_gets_its_place_and_nothing_runs(pixelgate):
 @pytest.mark.parametrize("arguments, part", [
     (["rnu"], "pixelgate run"),
     (["run"], "usage"),
+    (["run", "spec.yaml", "--backend", "openmp,opencl"], "repeat --backend"),
     (["run", "spec.yaml", "--filtre", "x"], "--filter"),
     (["run", "spec.yaml", "--filter"], "needs a value"),
     (["run", "spec.yaml", "--backend", "opnemp"], "openmp"),
