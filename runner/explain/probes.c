@@ -39,8 +39,9 @@ const json_t *pxg_probe_best_cpu(const json_t *probes, int step) {
     const json_t *best = pxg_probe_find(probes, (pxg_probe_query){"rival", .step = step});
     for (size_t i = 0; i < json_array_size(probes); i++) {
         const json_t *probe = json_array_get(probes, i);
-        if (pxg_probe_matches(probe, (pxg_probe_query){"case", .step = step}) &&
-            !pxg_probe_is_device(probe)) {
+        if (pxg_probe_matches(probe, (pxg_probe_query){"threads", .step = step}) ||
+            (pxg_probe_matches(probe, (pxg_probe_query){"case", .step = step}) &&
+             !pxg_probe_is_device(probe))) {
             best = faster(best, probe);
         }
     }

@@ -18,7 +18,7 @@ bool pxg_probe_matches(const json_t *probe, pxg_probe_query query);
 /* The fastest match among those that passed, a device's with its transfers; or NULL. */
 const json_t *pxg_probe_find(const json_t *probes, pxg_probe_query query);
 
-/* The best that any CPU backend did at a step, or NULL. */
+/* The best that any CPU backend did at a step, with any team, or NULL. */
 const json_t *pxg_probe_best_cpu(const json_t *probes, int step);
 
 /* The worst of the matches, which are tries of one case on `target`; NULL is any. */

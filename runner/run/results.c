@@ -118,8 +118,9 @@ void pxg_results_summarise(json_t *results) {
     const json_t *record = NULL;
     json_array_foreach (json_object_get(results, "cases"), index, record) {
         const json_t *phases = json_object_get(json_object_get(record, "speed"), "phases");
-        double ratio = pxg_json_number(json_object_get(phases, "kernel"), "ratio");
-        if (ratio > 0) {
+        const json_t *kernel = json_object_get(phases, "kernel");
+        double ratio = pxg_json_number(kernel, "ratio");
+        if (ratio > 0 && !pxg_json_is(kernel, "verdict", "inconclusive")) {
             log_sum += log(ratio);
             count++;
         }

@@ -159,6 +159,14 @@ def test_compare_pairs_two_packs(pixelgate):
     assert "geometric mean" in run.stdout.lower()
 
 
+def test_compare_has_no_mean_without_a_verdict(pixelgate):
+    pixelgate.spec(**{**TIMED, "rounds": 1})
+    sides = ("--old-pack", pack("probe"), "--new-pack", pack("probe"))
+    run = pixelgate("compare", "spec.yaml", *sides)
+    assert run.expect(0).case["speed"]["verdict"] == "inconclusive"
+    assert run.results["summary"]["geometric_mean"] is None
+
+
 def test_compare_pairs_two_environments_and_checks_both(pixelgate):
     pixelgate.spec(**TIMED)
     run = pixelgate("compare", "spec.yaml", *PROBE, "--old-env", "PROBE_SLEEP_US=20000").expect(0)
