@@ -30,6 +30,7 @@ def failures(outcome, workloads):
 
 def passed_cases(pixelgate, workloads, backend, *options):
     outcome = pixelgate("run", write_spec(pixelgate, workloads), "--backend", backend, *options)
+    assert outcome.results, outcome.stderr
     if found := failures(outcome, workloads):
         lines = [f"{len(found)} failed with PIXELGATE_TEST_SEED={SEED}", *found[:MAX_SHOWN]]
         pytest.fail("\n\n".join(lines), pytrace=False)

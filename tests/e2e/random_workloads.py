@@ -113,13 +113,15 @@ def draw(pixelgate, seed, count):
     slots = [(f"{one.name}-{index}", one) for one in operations for index in range(count)]
     dice = {name: Dice(f"{seed} {name}") for name, _ in slots}
     workloads = {}
-    for _ in range(MAX_TRIES):
-        drawn = {name: {"name": name, **dice[name].workload(one, keys)} for name, one in slots}
-        workloads.update(drawn)
-        checked = pixelgate("check", write_spec(pixelgate, drawn.values()))
+    wanted = slots
+    for _ in range(MAX_TRIES + count):
+        for name, one in wanted:
+            workloads[name] = {"name": name, **dice[name].workload(one, keys)}
+        # All of them each time, since `check` stops at a number of problems.
+        checked = pixelgate("check", write_spec(pixelgate, workloads.values()))
         refused = {int(line) for line in re.findall(r"random\.yaml:(\d+):", checked.stderr)}
         checked.expect(2 if refused else 0)
         if not refused:
             return list(workloads.values())
-        slots = [slot for line, slot in enumerate(slots, 1) if line in refused]
+        wanted = [slot for line, slot in enumerate(slots, 1) if line in refused]
     raise AssertionError(f"no valid workload was found:\n{checked.stderr}")
