@@ -86,14 +86,16 @@ PXG_INLINE pxg_i32v levels(variant self, pxg_u8v parts[][ROWS], size_t index, in
 PXG_INLINE void compute(const void *context, const unsigned char *const *taps, size_t offset,
                         size_t step, pxg_u8v *results) {
     const variant self = *(const variant *)context;
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): a window has rows
+    const unsigned char *corner = taps[0] + offset;
     if (self.type == PXG_F32) {
-        sum_window(self, taps[0] + offset, step, results);
+        sum_window(self, corner, step, results);
         return;
     }
     pxg_u8v parts[sizeof(double)][ROWS];
 #pragma GCC unroll 1
     for (size_t part = 0; part < tap_bytes(self) / pxg_type_bytes(self.type); part++) {
-        sum_window(self, taps[0] + offset + part * PXG_VECTOR_BYTES, step, parts[part]);
+        sum_window(self, corner + part * PXG_VECTOR_BYTES, step, parts[part]);
     }
 #pragma GCC unroll 8
     for (int row = 0; row < ROWS; row++) {

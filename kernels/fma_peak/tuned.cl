@@ -23,7 +23,8 @@ __kernel void fma_peak_tuned(SOURCE(input), TARGET(output), int width, int heigh
     floats chains[CHAINS];
 #pragma unroll
     for (int i = 0; i < CHAINS; i++) {
-        chains[i] = start_of(load_floats((__global const float *)ROW(input, y), first + i * stride, width));
+        chains[i] =
+            start_of(load_floats((__global const float *)ROW(input, y), first + i * stride, width));
     }
     int left = depth;
     for (; left >= 2 * PAIRS; left -= 2 * PAIRS) {

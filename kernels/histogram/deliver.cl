@@ -1,6 +1,7 @@
 /* Joins the counts of a tuned kernel's `contributors` in one launch, since a second launch to clear
  * the output would cost a GPU as much as the counting. `tally` holds a sum for each output element,
- * and then a count of arrivals for each. It starts as zeros, and the last to arrive leaves it so. */
+ * and then a count of arrivals for each. It starts as zeros, and the last to arrive leaves it so.
+ */
 void deliver(TARGET(output), __global uint *tally, uint index, uint count, uint contributors) {
     __global uint *sum = tally + index;
     __global uint *arrivals = sum + BINS * CHANNELS;

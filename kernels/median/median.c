@@ -40,6 +40,7 @@ static void select_middle(float values[][RUN], int32_t ranks, size_t count) {
     for (int32_t rank = 0; rank <= ranks / 2; rank++) {
         for (int32_t other = rank + 1; other < ranks; other++) {
             for (size_t i = 0; i < count; i++) {
+                // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): a window has rows
                 float a = values[rank][i];
                 float b = values[other][i];
                 values[rank][i] = a < b ? a : b;

@@ -294,7 +294,8 @@ pxg_status PXG_ISA_NAME(resize_use_picks)(const pxg_problem *problem, pxg_cpu_co
     }
     code->rows = by_method[plan.how];
     code->scratch_bytes = plan.output_bytes + PXG_BLOCK_BYTES;
-    code->rows_per_thread =
-        (int32_t)(GROUP_BYTES_PER_THREAD / (tables->group_count * PXG_VECTOR_BYTES)) + 1;
+    size_t row_bytes = tables->group_count * PXG_VECTOR_BYTES;
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a row has groups
+    code->rows_per_thread = (int32_t)(GROUP_BYTES_PER_THREAD / row_bytes) + 1;
     return PXG_OK;
 }

@@ -101,7 +101,8 @@ __kernel void resize_tile(SOURCE(input), TARGET(output), uint input_elements, in
     middle_chunk middles[BAND];
 #pragma unroll
     for (int row = 0; row < BAND; row++) {
-        middles[row] = down(source, input_pitch, PASS_AXIS(rows), min(top + band + row, bottom - 1U));
+        middles[row] =
+            down(source, input_pitch, PASS_AXIS(rows), min(top + band + row, bottom - 1U));
     }
 #pragma unroll
     for (int row = 0; row < BAND; row++) {
@@ -115,7 +116,8 @@ __kernel void resize_tile(SOURCE(input), TARGET(output), uint input_elements, in
     for (uint k = item; k < ROWS * ROW_CHUNKS; k += items) {
         uint i = k % ROW_CHUNKS * CHUNK;
         if (i < whole) {
-            chunks[k] = down(source + i * sizeof(element), input_pitch, PASS_AXIS(rows), min(top + k / ROW_CHUNKS, bottom - 1U));
+            chunks[k] = down(source + i * sizeof(element), input_pitch, PASS_AXIS(rows),
+                             min(top + k / ROW_CHUNKS, bottom - 1U));
         }
     }
 #endif

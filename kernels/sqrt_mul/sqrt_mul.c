@@ -22,7 +22,7 @@ static pxg_status describe(const pxg_problem *problem, pxg_description *descript
     /* OpenCL's root may be off by 3 ulp, and the product and the reference are rounded by half an
      * epsilon each. A device may flush a denormal input or product. */
     description->bound.relative = 4.5 * (double)FLT_EPSILON;
-    description->bound.absolute = fmax(sqrt(FLT_MIN) * fabsf(scale_of(problem)), FLT_MIN);
+    description->bound.absolute = fmax(sqrt((double)FLT_MIN) * fabsf(scale_of(problem)), FLT_MIN);
     description->flops =
         FLOPS_PER_ELEMENT * (double)pxg_shape_row_elements(problem->input) * problem->input.height;
     return PXG_OK;

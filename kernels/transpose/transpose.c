@@ -81,7 +81,7 @@ static void plan_tiles(pxg_shape output, const pxg_launch_request *request, pxg_
     pxg_opencl_group_pass(launch, request, "transpose_tile", groups,
                           output.channels == 3 ? TILE_GROUP_ITEMS_RGB : TILE_GROUP_ITEMS);
     const size_t *group = launch->passes[launch->pass_count - 1].local_size;
-    pxg_launch_define(launch, "ITEMS", (long long)(group[0] * group[1]));
+    pxg_launch_define(launch, "ITEMS", (long long)group[0] * (long long)group[1]);
     pxg_opencl_images(launch, request, output);
 }
 

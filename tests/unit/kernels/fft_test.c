@@ -41,7 +41,8 @@ END_TEST
 
 /* Decimation in frequency into every `step`th pixel of `target`. A butterfly of the first transform
  * of `faulty_length` is left out. */
-static void model(double complex *values, size_t length, float *target, size_t step, size_t faulty_length) {
+static void model(double complex *values, size_t length, float *target, size_t step,
+                  size_t faulty_length) {
     if (length == 1) {
         target[0] = (float)creal(*values);
         target[1] = (float)cimag(*values);
@@ -90,7 +91,8 @@ START_TEST(other_widths_are_refused) {
     pxg_problem problem = {.input = {refusals[_i].width, 1, 2, PXG_F32}};
     pxg_description description;
     pxg_error error;
-    ck_assert_int_eq(pxg_operation_describe(&pxg_fft_operation, &problem, &description, &error), PXG_FAILED);
+    ck_assert_int_eq(pxg_operation_describe(&pxg_fft_operation, &problem, &description, &error),
+                     PXG_FAILED);
     ck_assert_ptr_nonnull(strstr(error.message, refusals[_i].phrase));
 }
 END_TEST

@@ -8,8 +8,8 @@ static pxg_problem softened(double softening) {
 
 /* They are (1, 2, 2) apart, which is 3, and 5 with the softening. */
 START_TEST(two_bodies_pull_at_each_other) {
-    pxg_image bodies =
-        pxg_test_image((pxg_shape){1, 2, 4, PXG_F32}, (const double[]){1, 1, 1, 250, 2, 3, -1, 125});
+    pxg_image bodies = pxg_test_image((pxg_shape){1, 2, 4, PXG_F32},
+                                      (const double[]){1, 1, 1, 250, 2, 3, -1, 125});
     pxg_image output = pxg_test_reference(&pxg_nbody_operation, softened(4), &bodies);
     const float expected[] = {1, 2, -2, -2, -4, 4};
     ck_assert_int_eq(output.shape.channels, 3);
@@ -32,11 +32,12 @@ END_TEST
 
 /* In metres and kilograms, the cube of a distance is beyond a float. */
 START_TEST(a_solar_system_is_computed_and_checked) {
-    pxg_image bodies = pxg_test_image(
-        (pxg_shape){2, 1, 4, PXG_F32}, (const double[]){0, 0, 0, 2e30, 3e13, 4e13, 5e13, 1e26});
+    pxg_image bodies = pxg_test_image((pxg_shape){2, 1, 4, PXG_F32},
+                                      (const double[]){0, 0, 0, 2e30, 3e13, 4e13, 5e13, 1e26});
     pxg_test_cpu_matches_reference(&pxg_nbody_operation, softened(1e6), &bodies);
     pxg_image zeros = pxg_test_image((pxg_shape){2, 1, 3, PXG_F32}, NULL);
-    ck_assert_uint_eq(pxg_test_count_wrong(&pxg_nbody_operation, softened(1e6), &bodies, &zeros), 6);
+    ck_assert_uint_eq(pxg_test_count_wrong(&pxg_nbody_operation, softened(1e6), &bodies, &zeros),
+                      6);
     free(bodies.data);
     free(zeros.data);
 }
@@ -62,10 +63,12 @@ START_TEST(too_many_bodies_are_refused) {
     pxg_description description;
     pxg_error error;
     problem.input = (pxg_shape){1024, 1024, 4, PXG_F32};
-    ck_assert_int_eq(pxg_operation_describe(&pxg_nbody_operation, &problem, &description, &error), PXG_OK);
+    ck_assert_int_eq(pxg_operation_describe(&pxg_nbody_operation, &problem, &description, &error),
+                     PXG_OK);
     ck_assert_double_eq(description.flops, 20 * 0x1p40);
     problem.input.height = INT32_MAX;
-    ck_assert_int_eq(pxg_operation_describe(&pxg_nbody_operation, &problem, &description, &error), PXG_FAILED);
+    ck_assert_int_eq(pxg_operation_describe(&pxg_nbody_operation, &problem, &description, &error),
+                     PXG_FAILED);
     ck_assert_ptr_nonnull(strstr(error.message, "at most 1048576 bodies"));
 }
 END_TEST

@@ -3,8 +3,9 @@
 #include "potential/potential.h"
 
 static pxg_problem of_atoms(int32_t atoms, double kappa) {
-    return (pxg_problem){.params = {[PXG_POTENTIAL_ATOMS] = {.number = atoms},
-                                    [PXG_POTENTIAL_KAPPA] = {.number = kappa}}};
+    return (pxg_problem){
+        .params = {
+            [PXG_POTENTIAL_ATOMS] = {.number = atoms}, [PXG_POTENTIAL_KAPPA] = {.number = kappa}}};
 }
 
 /* The first atom lies at the steps over 2^32, and a grid of 3x1 has a spacing of 1/4. */
@@ -13,7 +14,8 @@ START_TEST(one_atom_gives_the_screened_coulomb_law) {
     pxg_image surface = pxg_test_image((pxg_shape){3, 1, 1, PXG_F32}, heights);
     pxg_image output = pxg_test_reference(&pxg_potential_operation, of_atoms(1, 2), &surface);
     for (int32_t x = 0; x < 3; x++) {
-        double r = hypot(hypot(0.856675 - (x + 0.5) / 4, 0.733892 - 0.125), hypot(0.628707 - heights[x], 0.0625));
+        double r = hypot(hypot(0.856675 - (x + 0.5) / 4, 0.733892 - 0.125),
+                         hypot(0.628707 - heights[x], 0.0625));
         ck_assert_double_eq_tol(pxg_test_at(&output, x, 0, 0) * r * exp(2 * r), 1.538597 / 2, 1e-5);
     }
     free(surface.data);
@@ -27,7 +29,8 @@ START_TEST(cpu_code_matches_the_reference) {
     static const double kappas[] = {0, 1, 20, 100};
     for (size_t i = 0; i < PXG_COUNT(cases); i++) {
         pxg_image surface = pxg_test_noise((pxg_shape){cases[i][0], cases[i][1], 1, PXG_F32}, 1);
-        pxg_test_cpu_matches_reference(&pxg_potential_operation, of_atoms(cases[i][2], kappas[_i]), &surface);
+        pxg_test_cpu_matches_reference(&pxg_potential_operation, of_atoms(cases[i][2], kappas[_i]),
+                                       &surface);
         free(surface.data);
     }
 }
@@ -45,8 +48,11 @@ END_TEST
 START_TEST(a_lost_atom_makes_every_element_wrong) {
     static const int32_t counts[] = {2, 257, 9001};
     pxg_image surface = pxg_test_unsigned_noise((pxg_shape){19, 7, 1, PXG_F32}, 1);
-    pxg_image without = pxg_test_reference(&pxg_potential_operation, of_atoms(counts[_i] - 1, 1), &surface);
-    ck_assert_uint_eq(pxg_test_count_wrong(&pxg_potential_operation, of_atoms(counts[_i], 1), &surface, &without), 19 * 7);
+    pxg_image without =
+        pxg_test_reference(&pxg_potential_operation, of_atoms(counts[_i] - 1, 1), &surface);
+    ck_assert_uint_eq(
+        pxg_test_count_wrong(&pxg_potential_operation, of_atoms(counts[_i], 1), &surface, &without),
+        19 * 7);
     free(surface.data);
     free(without.data);
 }

@@ -11,7 +11,9 @@ START_TEST(squares_give_their_scaled_roots) {
         pxg_test_reference(&pxg_sqrt_mul_operation, times_three, &input),
         pxg_test_cpu(&pxg_sqrt_mul_operation, times_three, PXG_ISA_BASELINE, &input)};
     for (size_t i = 0; i < PXG_COUNT(outputs); i++) {
-        ck_assert_mem_eq(outputs[i].data, ((float[]){0, 1.5F, 21}), 3 * sizeof(float));
+        ck_assert_double_eq(pxg_test_at(&outputs[i], 0, 0, 0), 0);
+        ck_assert_double_eq(pxg_test_at(&outputs[i], 0, 0, 1), 1.5);
+        ck_assert_double_eq(pxg_test_at(&outputs[i], 1, 0, 0), 21);
         ck_assert_double_nan(pxg_test_at(&outputs[i], 1, 0, 1));
         free(outputs[i].data);
     }
