@@ -144,8 +144,11 @@ static void append_values(json_t *list, json_t *set) {
 
 static void add_to_count(json_t *results, const json_t *part, const char *key) {
     if (json_is_integer(json_object_get(part, key))) {
-        double sum = pxg_json_number(results, key) + pxg_json_number(part, key);
-        json_object_set_new(results, key, json_integer((json_int_t)sum));
+        json_int_t sum = 0;
+        bool overflows =
+            __builtin_add_overflow(json_integer_value(json_object_get(results, key)),
+                                   json_integer_value(json_object_get(part, key)), &sum);
+        json_object_set_new(results, key, json_integer(overflows ? INT64_MAX : sum));
     }
 }
 

@@ -60,6 +60,14 @@ def test_shards_merge_to_the_cases_of_one_run(pixelgate):
             assert copy.read_bytes() == original.read_bytes()
 
 
+@pytest.mark.parametrize("each, total", [(2**53 + 1, 3 * 2**53 + 3), (2**63 - 1, 2**63 - 1)])
+def test_sums_are_exact_and_do_not_wrap(pixelgate, each, total):
+    folders = cpu_shards(pixelgate)
+    for folder in folders:
+        edit(pixelgate, folder, lambda results: results.update(duration_ns=each))
+    assert pixelgate("merge", *folders).expect(0).results["duration_ns"] == total
+
+
 def test_hosts_of_one_machine_name_share_the_shards(pixelgate):
     folders = cpu_shards(pixelgate)
     edit(pixelgate, "shard2", lambda results: results["machine"].update(host="node2"))
