@@ -93,22 +93,14 @@ static void add_crossover(json_t *list, const json_t *probes, const json_t *prob
     }
 }
 
-static bool has_mode(const json_t *crossovers, const json_t *probe) {
-    for (size_t i = 0; i < json_array_size(crossovers); i++) {
-        if (pxg_json_is(json_array_get(crossovers, i), "mode", pxg_json_text(probe, "memory"))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static json_t *list_crossovers(const json_t *probes, const json_t *own) {
     const pxg_probe_query modes = {.role = "size", .of = pxg_json_text(own, "id")};
     json_t *list = json_array();
     add_crossover(list, probes, own, true);
     for (size_t i = 0; i < json_array_size(probes); i++) {
         const json_t *probe = json_array_get(probes, i);
-        if (pxg_probe_matches(probe, modes) && !has_mode(list, probe)) {
+        if (pxg_probe_matches(probe, modes) &&
+            !pxg_crossover_find(list, pxg_json_text(probe, "memory"))) {
             add_crossover(list, probes, probe, false);
         }
     }

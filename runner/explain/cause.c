@@ -1,5 +1,6 @@
 #include "explain/cause.h"
 
+#include "explain/crossover.h"
 #include "reports/fields.h"
 
 #include <math.h>
@@ -25,13 +26,7 @@ double pxg_facts_share(const pxg_facts *facts) {
 }
 
 const json_t *pxg_facts_crossover(const pxg_facts *facts, const char *mode) {
-    const json_t *crossovers = json_object_get(facts->entry, "crossovers");
-    for (size_t i = 0; i < json_array_size(crossovers); i++) {
-        if (pxg_json_is(json_array_get(crossovers, i), "mode", mode)) {
-            return json_array_get(crossovers, i);
-        }
-    }
-    return NULL;
+    return pxg_crossover_find(json_object_get(facts->entry, "crossovers"), mode);
 }
 
 const json_t *pxg_facts_earliest_win(const pxg_facts *facts) {

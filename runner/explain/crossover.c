@@ -152,3 +152,12 @@ json_t *pxg_curve_crossover(const pxg_curve *curve, const char *mode) {
     json_object_set_new(crossover, "points", list_points(curve));
     return crossover;
 }
+
+const json_t *pxg_crossover_find(const json_t *crossovers, const char *mode) {
+    for (size_t i = 0; i < json_array_size(crossovers); i++) {
+        if (pxg_json_is(json_array_get(crossovers, i), "mode", mode)) {
+            return json_array_get(crossovers, i);
+        }
+    }
+    return NULL;
+}

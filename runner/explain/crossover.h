@@ -35,4 +35,7 @@ bool pxg_curve_rests_on(const pxg_curve *curve, int step);
 /* An item of `crossovers`, as a new reference. The curve must have a point. */
 json_t *pxg_curve_crossover(const pxg_curve *curve, const char *mode);
 
+/* The item of `crossovers` for a mode, or NULL. */
+const json_t *pxg_crossover_find(const json_t *crossovers, const char *mode);
+
 #endif

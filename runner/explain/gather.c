@@ -249,12 +249,8 @@ static json_t *gather(subject *at) {
 }
 
 static bool share_data(const pxg_case *a, const pxg_case *b) {
-    json_t *first = pxg_settings_to_json(&a->settings, PXG_KEYS_DATA);
-    json_t *second = pxg_settings_to_json(&b->settings, PXG_KEYS_DATA);
-    bool shared = a->workload->sweep == b->workload->sweep && json_equal(first, second);
-    json_decref(first);
-    json_decref(second);
-    return shared;
+    return a->workload->sweep == b->workload->sweep &&
+           strcmp(pxg_case_data(a).text, pxg_case_data(b).text) == 0;
 }
 
 json_t *pxg_evidence_gather(pxg_bench *bench) {
